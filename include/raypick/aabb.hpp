@@ -1,0 +1,47 @@
+// Axis-aligned boxes.
+#pragma once
+
+#include <limits>
+
+#include "raypick/config.hpp"
+
+namespace raypick {
+
+struct Sphere {
+    glm::dvec3 centre{0, 0, 0};
+    double radius = 0;
+};
+
+/// A closed, axis-aligned box. The default is empty, and the first `expand` gives it its place.
+struct RAYPICK_API Aabb {
+    glm::dvec3 min = glm::dvec3(std::numeric_limits<double>::infinity());
+    glm::dvec3 max = glm::dvec3(-std::numeric_limits<double>::infinity());
+
+    /// True if the box holds no point. A box around one point is not empty.
+    [[nodiscard]] bool empty() const;
+
+    /// Grows the box to hold `point`.
+    void expand(const glm::dvec3& point);
+    /// Grows the box to hold `other`.
+    void expand(const Aabb& other);
+
+    [[nodiscard]] bool contains(const glm::dvec3& point) const;
+    /// True if the boxes share a point, even only on their faces.
+    [[nodiscard]] bool overlaps(const Aabb& other) const;
+
+    /// These four are zero for an empty box.
+    [[nodiscard]] glm::dvec3 centre() const;
+    [[nodiscard]] glm::dvec3 half_extents() const;
+    [[nodiscard]] double surface_area() const;
+    [[nodiscard]] Sphere bounding_sphere() const;
+
+    /// The box around the 8 corners moved by an affine matrix. An empty box stays empty.
+    [[nodiscard]] Aabb transformed(const glm::dmat4& matrix) const;
+
+    bool operator==(const Aabb&) const = default;
+};
+
+/// The smallest box that holds both.
+RAYPICK_API Aabb union_of(const Aabb& a, const Aabb& b);
+
+}  // namespace raypick

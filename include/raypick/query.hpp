@@ -1,0 +1,53 @@
+// What a query may hit, and how it runs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "raypick/ray.hpp"
+
+namespace raypick {
+
+/// The mask of a new object, and of a query that names none.
+inline constexpr std::uint32_t all_layers = 0xffffffff;
+
+/// Which faces a query passes through. A triangle's front is where its vertices run anticlockwise
+/// in the mesh's own space, so a mirrored object's outside stays its front.
+enum class Cull { none, back, front };
+
+/// One triangle that a ray passes through: usually the one it starts on. The default skips nothing.
+struct Skip {
+    ObjectId object = no_object;
+    std::uint32_t triangle = no_triangle;
+};
+
+/// Options of every query. Spans are borrowed for the length of the call.
+struct Query {
+    /// The most threads to use. 0 is all that the caller's TBB task arena has.
+    unsigned threads = 0;
+
+    /// Only objects whose mask shares a bit with this one can be hit.
+    std::uint32_t mask = all_layers;
+
+    Cull cull = Cull::none;
+
+    /// Planes `(a, b, c, d)` in world space. Only points with `ax + by + cz + d >= 0` for all of
+    /// them can be hit. A face that lies in a plane is kept: each cut gives way by `t`'s error.
+    std::span<const glm::dvec4> section_planes = {};
+
+    /// Empty, or one for each ray of the call.
+    std::span<const Skip> skips = {};
+
+    /// Returns false to let the ray in row `row` of the call pass through `hit`. It must be pure
+    /// and thread safe: it is called in any order, also for hits that lose to a nearer one. If it
+    /// throws, the query throws that exception and its output is unspecified.
+    std::function<bool(std::size_t row, const Hit& hit)> filter = {};
+
+    /// Hit objects' world boxes (`Scene::world_bounds`) instead of their triangles: the face that
+    /// the ray enters or, from inside, the face that it leaves. Such a hit has `no_triangle`.
+    bool bounds_only = false;
+};
+
+}  // namespace raypick

@@ -1,0 +1,100 @@
+// Objects: meshes placed in the world.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "raypick/aabb.hpp"
+#include "raypick/mesh.hpp"
+#include "raypick/ray.hpp"
+
+namespace raypick {
+
+namespace detail {
+struct SceneState;
+}
+
+/// The most ids that one scene gives out, those of removed objects included.
+inline constexpr std::size_t max_objects = std::size_t{1} << 28;
+
+/// A set of objects, each a mesh with a transform. Edit it, `commit`, then query it.
+///
+/// A copy takes constant time and is a snapshot: later edits to either never show in the other.
+///
+/// Transforms are affine, and may mirror, shear or flatten. A flattened object is hit where it
+/// still has area.
+///
+/// Threads: any number may query or copy a scene that nobody is editing. To query while another
+/// thread edits, query a copy.
+/// Errors: calls throw `Error` for an id that names no object, and for a transform that is not
+/// finite, not affine, or that reaches beyond `max_coordinate`. A call that throws, for any reason,
+/// leaves the scene as it was.
+class RAYPICK_API Scene {
+public:
+    Scene();
+
+    // Moving copies, so that no scene is ever left without a state.
+    Scene(const Scene&) = default;
+    Scene& operator=(const Scene&) = default;
+    ~Scene() = default;
+
+    /// Adds a visible object on all layers.
+    ObjectId add(const Mesh& mesh, const glm::dmat4& world_from_object = glm::dmat4(1));
+    /// Adds one object for each transform.
+    std::vector<ObjectId> add(const Mesh& mesh, std::span<const glm::dmat4> world_from_objects);
+
+    /// The other objects keep their ids.
+    void remove(ObjectId object);
+    void remove(std::span<const ObjectId> objects);
+
+    void set_transform(ObjectId object, const glm::dmat4& world_from_object);
+    void set_transform(std::span<const ObjectId> objects,
+                       std::span<const glm::dmat4> world_from_objects);
+
+    /// No query sees a hidden object.
+    void set_visible(ObjectId object, bool visible);
+    void set_visible(std::span<const ObjectId> objects, bool visible);
+
+    /// A query sees the object if `Query::mask` shares a bit with `mask`.
+    void set_mask(ObjectId object, std::uint32_t mask);
+    void set_mask(std::span<const ObjectId> objects, std::uint32_t mask);
+
+    /// Gives the object another mesh, such as `Mesh::deformed` returns.
+    void set_mesh(ObjectId object, const Mesh& mesh);
+
+    /// Makes the edits ready for queries, on at most `threads` threads (0 is all). It costs in
+    /// proportion to what changed. A query on a scene with uncommitted edits throws: it never
+    /// answers from stale bounds.
+    void commit(unsigned threads = 0);
+    [[nodiscard]] bool is_committed() const;
+
+    // The calls below see every edit, committed or not.
+
+    /// The number of objects, hidden ones included.
+    [[nodiscard]] std::size_t object_count() const;
+    /// The number of ids given out: every id, of removed objects too, is below this.
+    [[nodiscard]] std::size_t id_count() const;
+    /// The objects, in order of id.
+    [[nodiscard]] std::vector<ObjectId> objects() const;
+    [[nodiscard]] bool contains(ObjectId object) const;
+
+    [[nodiscard]] Mesh mesh(ObjectId object) const;
+    [[nodiscard]] glm::dmat4 transform(ObjectId object) const;
+    [[nodiscard]] bool is_visible(ObjectId object) const;
+    [[nodiscard]] std::uint32_t mask(ObjectId object) const;
+
+    /// The box around the 8 transformed corners of `mesh(object).bounds()`.
+    [[nodiscard]] Aabb world_bounds(ObjectId object) const;
+    /// The union of the visible objects' world bounds. It visits every object.
+    [[nodiscard]] Aabb bounds() const;
+
+private:
+    friend detail::Access;
+
+    std::shared_ptr<detail::SceneState> state_;
+};
+
+}  // namespace raypick

@@ -1,0 +1,53 @@
+// The plain values that kernels take and give.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+
+namespace raypick::bvh {
+
+using Float3 = std::array<float, 3>;
+using Double3 = std::array<double, 3>;
+using Triangle = std::array<Float3, 3>;
+
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+inline constexpr float largest_float = std::numeric_limits<float>::max();
+inline constexpr std::uint32_t no_id = 0xffffffff;
+
+// The unit roundoff of float, written u in the error bounds: one rounding moves a normal result by
+// at most u times its size.
+inline constexpr float roundoff = 0x1p-24f;
+
+// A computed t, where it is a normal float, is within this of the exact one, relatively.
+inline constexpr float t_error = 0x1p-16f;
+
+struct Box {
+    Float3 lo{infinity, infinity, infinity};
+    Float3 hi{-infinity, -infinity, -infinity};
+};
+
+// Ray and Hit have the layout of their public namesakes, so that kernels work on the caller's
+// arrays in place.
+struct [[gnu::may_alias]] Ray {
+    Double3 origin;
+    Float3 direction;
+    float t_min;
+    float t_max;
+};
+
+struct [[gnu::may_alias]] Hit {
+    float t = infinity;
+    float u = 0;
+    float v = 0;
+    std::uint32_t triangle = no_id;
+    std::uint32_t object = no_id;
+};
+
+// A ray in the space of a mesh's stored vertices. Hit or miss is exact for this ray.
+struct ObjectRay {
+    Float3 origin;
+    Float3 direction;
+};
+
+}  // namespace raypick::bvh

@@ -1,0 +1,104 @@
+// How trees and objects lie in memory.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "bvh/geometry.hpp"
+
+namespace raypick::bvh {
+
+inline constexpr int width = 8;
+
+// The most nodes from a root to a leaf, at either level. The builder and every edit enforce it.
+inline constexpr int max_depth = 32;
+
+// A visit replaces a node by at most 8 children, at both levels. A push always writes 8 entries,
+// and the bottom entry is `no_link`.
+inline constexpr int stack_size = 2 * max_depth * (width - 1) + width + 8;
+
+// What a node's slot leads to: a kind in the low 3 bits, and above them an object's id or a place
+// in the tree's memory, counted in cache lines.
+using Link = std::uint32_t;
+
+enum class Kind : std::uint32_t { mesh_node, top_node, leaf, object, none };
+
+inline constexpr Link no_link = static_cast<Link>(Kind::none);
+inline constexpr std::size_t cache_line = 64;
+inline constexpr std::size_t max_tree_bytes = cache_line << 29;
+
+constexpr Kind kind_of(Link link) { return static_cast<Kind>(link & 7); }
+constexpr bool is_node(Link link) { return (link & 6) == 0; }
+constexpr std::uint32_t object_of(Link link) { return link >> 3; }
+constexpr std::size_t offset_of(Link link) { return std::size_t{link & ~7U} * (cache_line / 8); }
+constexpr Link object_link(std::uint32_t object) {
+    return object << 3 | static_cast<Link>(Kind::object);
+}
+constexpr Link link_at(std::size_t offset, Kind kind) {
+    return static_cast<Link>(offset / (cache_line / 8)) | static_cast<Link>(kind);
+}
+
+struct alignas(cache_line) Node {
+    // [axis][0 for low, 1 for high][slot]. An unused slot has the empty box and `no_link`.
+    float planes[3][2][width];
+    Link children[width];
+    // For each octant of ray directions (bit i: negative along axis i), the slots from the farthest
+    // to the nearest in 3-bit fields, so that traversal never sorts.
+    std::uint32_t order[8];
+};
+static_assert(sizeof(Node) == 256);
+
+// Set in a leaf's id if the lane can never be hit. An unused lane has `no_id`.
+inline constexpr std::uint32_t dead_lane = 0x80000000;
+
+struct alignas(cache_line) Leaf {
+    float vertices[3][3][width];  // [corner][axis][lane]
+    std::uint32_t ids[width];
+};
+static_assert(sizeof(Leaf) == 320);
+
+inline const Node& node_at(const std::byte* tree, Link link) {
+    return *reinterpret_cast<const Node*>(tree + offset_of(link));
+}
+inline const Leaf& leaf_at(const std::byte* tree, Link link) {
+    return *reinterpret_cast<const Leaf*>(tree + offset_of(link));
+}
+
+inline Box child_box(const Node& node, int slot) {
+    const auto& p = node.planes;
+    return {{p[0][0][slot], p[1][0][slot], p[2][0][slot]},
+            {p[0][1][slot], p[1][1][slot], p[2][1][slot]}};
+}
+
+// What a kernel needs of an object. A world point p is inverse * (p - anchor) among the mesh's
+// stored vertices.
+struct alignas(cache_line) Instance {
+    std::array<Double3, 3> inverse{};  // Columns.
+    Double3 anchor{};
+    const std::byte* tree = nullptr;
+    Link root = no_link;
+    std::uint32_t mask = 0;
+    bool flipped = false;  // The stored triangles wind the other way than the caller's.
+};
+static_assert(sizeof(Instance) == 128);
+
+inline constexpr std::uint32_t objects_per_page = 128;
+
+// A committed scene.
+struct World {
+    // The top level. Its boxes are relative to `centre`, and it holds only objects that can be hit.
+    const std::byte* tree = nullptr;
+    Link root = no_link;
+    Double3 centre{};
+    // A ray must grow the top level's boxes by this times its origin's distance from `centre`, in
+    // the maximum norm.
+    float margin_per_distance = 0;
+    const Instance* const* pages = nullptr;
+};
+
+inline const Instance& instance_of(const World& world, std::uint32_t object) {
+    return world.pages[object / objects_per_page][object % objects_per_page];
+}
+
+}  // namespace raypick::bvh

@@ -1,0 +1,59 @@
+#include "bvh/parallel.hpp"
+
+#include <pthread.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "simd/rounding.hpp"
+
+namespace raypick::bvh {
+namespace {
+
+std::atomic<bool> in_forked_child{false};
+
+// Registered at load, as the program may have started TBB's workers before it first calls us.
+[[maybe_unused]] const int fork_handler =
+    pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; });
+
+}  // namespace
+
+unsigned thread_count(unsigned threads) {
+    if (threads == 1 || in_forked_child) return 1;
+    const auto available = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+    return threads == 0 ? available : std::min(threads, available);
+}
+
+void parallel_for(std::size_t count, std::size_t grain, unsigned threads,
+                  FunctionRef<void(std::size_t, std::size_t)> body) {
+    const std::size_t runs = (count + grain - 1) / grain;
+    const std::size_t workers = runs <= 1 ? 1 : std::min<std::size_t>(runs, thread_count(threads));
+
+    // One task for each thread, all drawing runs from a counter: that caps the threads without an
+    // arena of our own, and balances uneven runs.
+    std::atomic<std::size_t> next_run{0};
+    const auto work = [&](std::size_t /*worker*/) {
+        const simd::StandardRounding rounding;
+        try {
+            for (std::size_t run = next_run++; run < runs; run = next_run++) {
+                body(run * grain, std::min(count, (run + 1) * grain));
+            }
+        } catch (...) {
+            next_run = runs;
+            throw;
+        }
+    };
+    if (workers == 1) return work(0);
+
+    // Isolated, so that a waiting caller never takes up the program's other tasks with our rounding
+    // mode set; and with a context of its own, so that cancelling those cannot leave rows
+    // unwritten.
+    tbb::this_task_arena::isolate([&] {
+        tbb::task_group_context context(tbb::task_group_context::isolated);
+        tbb::parallel_for(std::size_t{0}, workers, work, tbb::simple_partitioner(), context);
+    });
+}
+
+}  // namespace raypick::bvh

@@ -1,0 +1,36 @@
+// A camera as the kernels see it.
+#pragma once
+
+#include "bvh/geometry.hpp"
+
+namespace raypick::bvh {
+
+// A value that varies over the image as at_centre + x * per_x + y * per_y, where x and y are in
+// pixels from the middle of the image: pixel ((width - 1) / 2, (height - 1) / 2).
+template <class T>
+struct Affine {
+    T at_centre{};
+    T per_x{};
+    T per_y{};
+};
+
+// The rays of every pixel, which either share their origin or are parallel.
+//
+// Shared origin: only `origin.at_centre` counts. The ray has the direction D = `direction`,
+// normalised. `near_clip` and `far_clip` give 1 / s for the point origin + s D on each clip plane,
+// as that is affine for any plane. Infinity puts the plane at the origin; zero or less, at
+// infinity.
+//
+// Parallel: only `direction.at_centre` counts, and has unit length. `near_clip` and `far_clip` give
+// t itself. A negative t_min becomes 0.
+struct RayGrid {
+    bool parallel = false;
+    int width = 0;
+    int height = 0;
+    Affine<Double3> origin;
+    Affine<Float3> direction;
+    Affine<float> near_clip;
+    Affine<float> far_clip;
+};
+
+}  // namespace raypick::bvh
