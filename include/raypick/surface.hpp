@@ -1,0 +1,56 @@
+// The details of a hit.
+#pragma once
+
+#include <span>
+
+#include "raypick/ray.hpp"
+#include "raypick/scene.hpp"
+
+namespace raypick {
+
+class Camera;
+
+/// What is at a hit, in world space. A miss gives `Surface{}`.
+struct Surface {
+    /// Worked out again in double, and always in the triangle.
+    glm::dvec3 point{0, 0, 0};
+    /// The unit face normal, by the triangle's winding. A mirrored object's outside stays its
+    /// outside. For a hit of `Query::bounds_only`, the outward normal of the box's face.
+    glm::vec3 normal{0, 0, 0};
+    /// The mesh's normals, interpolated and of unit length; `normal` if it has none.
+    glm::vec3 shading_normal{0, 0, 0};
+    /// The weights of the triangle's three vertices. None is negative.
+    glm::vec3 weights{0, 0, 0};
+    /// Zero if the mesh has no texture coordinates.
+    glm::vec2 texcoord{0, 0};
+    /// `t` times the length of the ray's direction.
+    double distance = infinity;
+    /// For a pick, the distance from the eye along the view axis. For a ray, `distance`.
+    double depth = infinity;
+    /// True if the ray arrived on the side that `normal` points to.
+    bool front = false;
+
+    bool operator==(const Surface&) const = default;
+};
+
+/// Describes `hit`, which `scene` gave for `ray`. Throws `Error` if the scene has uncommitted
+/// edits, or lacks the hit's object or triangle.
+RAYPICK_API Surface surface(const Scene& scene, const Ray& ray, const Hit& hit);
+
+/// The same for a batch, on at most `threads` threads (0 is all). The spans must have one length.
+RAYPICK_API void surface(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
+                         std::span<Surface> surfaces, unsigned threads = 0);
+
+/// Describes `hit`, which `scene` gave for a pick at `pixel`.
+RAYPICK_API Surface surface(const Scene& scene, const Camera& camera, glm::vec2 pixel,
+                            const Hit& hit);
+
+RAYPICK_API void surface(const Scene& scene, const Camera& camera,
+                         std::span<const glm::vec2> pixels, std::span<const Hit> hits,
+                         std::span<Surface> surfaces, unsigned threads = 0);
+
+/// Describes the hits of `pick_image`.
+RAYPICK_API void surface_image(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
+                               std::span<Surface> surfaces, unsigned threads = 0);
+
+}  // namespace raypick

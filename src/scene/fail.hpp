@@ -1,0 +1,20 @@
+// Throwing errors that name the value at fault.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "raypick/error.hpp"
+
+namespace raypick::detail {
+
+// The shortest text that reads back to the same value, in any locale.
+std::string to_text(double value);
+std::string to_text(const glm::dvec3& value);
+
+// Throws unless `count` equals `expected`, saying for example "3 hits for 4 rays".
+void check_same_size(std::size_t count, std::string_view what, std::size_t expected,
+                     std::string_view of_what);
+
+}  // namespace raypick::detail

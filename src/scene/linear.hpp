@@ -1,0 +1,67 @@
+// Vector and matrix arithmetic on glm's types, for whatever decides an answer.
+//
+// glm's own functions are inline, so the linker may keep a copy that a user compiled with fused or
+// reordered arithmetic. These have names that only the library uses, and a fixed order of
+// operations.
+#pragma once
+
+#include <cmath>
+
+#include "raypick/config.hpp"
+
+namespace raypick::linear {
+
+inline glm::dvec3 add(const glm::dvec3& a, const glm::dvec3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+inline glm::dvec3 sub(const glm::dvec3& a, const glm::dvec3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+inline glm::dvec3 scaled(const glm::dvec3& a, double s) { return {a.x * s, a.y * s, a.z * s}; }
+
+inline double dot(const glm::dvec3& a, const glm::dvec3& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+inline glm::dvec3 cross(const glm::dvec3& a, const glm::dvec3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+inline double length(const glm::dvec3& a) { return std::sqrt(dot(a, a)); }
+
+// Zero if `a` has no direction.
+inline glm::dvec3 normalised(const glm::dvec3& a) {
+    const double size = length(a);
+    return size > 0 ? glm::dvec3{a.x / size, a.y / size, a.z / size} : glm::dvec3{0, 0, 0};
+}
+
+inline bool is_finite(const glm::dvec3& a) {
+    return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
+}
+
+inline glm::dvec3 column(const glm::dmat4& m, int i) { return {m[i].x, m[i].y, m[i].z}; }
+
+// Through the upper 3x3 alone.
+inline glm::dvec3 transform_vector(const glm::dmat4& m, const glm::dvec3& v) {
+    return add(add(scaled(column(m, 0), v.x), scaled(column(m, 1), v.y)),
+               scaled(column(m, 2), v.z));
+}
+inline glm::dvec3 transform_point(const glm::dmat4& affine, const glm::dvec3& p) {
+    return add(transform_vector(affine, p), column(affine, 3));
+}
+
+// Of the upper 3x3. Negative for a transform that mirrors.
+inline double determinant3(const glm::dmat4& m) {
+    return dot(column(m, 0), cross(column(m, 1), column(m, 2)));
+}
+
+inline glm::dmat4 multiply(const glm::dmat4& a, const glm::dmat4& b) {
+    glm::dmat4 product(0);
+    for (int col = 0; col < 4; ++col) {
+        for (int row = 0; row < 4; ++row) {
+            product[col][row] = a[0][row] * b[col][0] + a[1][row] * b[col][1] +
+                                a[2][row] * b[col][2] + a[3][row] * b[col][3];
+        }
+    }
+    return product;
+}
+
+}  // namespace raypick::linear
