@@ -1,0 +1,102 @@
+// Models read from users' files. Link raypick::io.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "raypick/config.hpp"
+#include "raypick/ray.hpp"
+#include "raypick/scene.hpp"
+
+namespace raypick::io {
+
+/// The numbers that a mesh's triangles, or its vertices, have in a file. Cheap to copy.
+class RAYPICK_API Numbering {
+public:
+    /// Item `i` has the number `i`.
+    Numbering() = default;
+    /// Item `i` has the number `first + i`.
+    explicit Numbering(std::uint32_t first) : first_(first) {}
+    /// Item `i` has the number `numbers[i]`. Numbers that only count up by one need no table.
+    explicit Numbering(std::vector<std::uint32_t> numbers);
+
+    /// Throws `Error` if there is a table and `item` is beyond it.
+    [[nodiscard]] std::uint32_t operator[](std::uint32_t item) const;
+
+    /// Empty if the numbers count up from `(*this)[0]`.
+    [[nodiscard]] std::span<const std::uint32_t> table() const;
+
+private:
+    std::uint32_t first_ = 0;
+    std::shared_ptr<const std::vector<std::uint32_t>> table_;
+};
+
+/// Where an object came from.
+struct ObjectSource {
+    std::string name = {};    ///< UTF-8. Names may repeat.
+    Numbering faces = {};     ///< For each triangle, the polygon that it was cut from.
+    Numbering vertices = {};  ///< For each vertex of the mesh, the vertex in the file.
+};
+
+/// A scene, and what ties it to its files. docs/formats.md says what an object, a face and a vertex
+/// are in each format. All numbers count from 0, in OBJ too.
+struct RAYPICK_API Model {
+    Scene scene = {};
+    /// By object id. It may stop short: the objects beyond have no name, and their mesh's numbers.
+    std::vector<ObjectSource> sources = {};
+    /// One line for each kind of thing that a file holds and the model does not, such as points.
+    std::vector<std::string> notes = {};
+
+    /// Empty for an object with no name, and for `no_object`.
+    [[nodiscard]] std::string_view name(ObjectId object) const;
+    /// The number in the file of the polygon that a triangle, such as `Hit::triangle`, is part of.
+    [[nodiscard]] std::uint32_t face(ObjectId object, std::uint32_t triangle) const;
+    /// The number in the file of a vertex of the object's mesh. They differ only where objects
+    /// share one list of vertices, or one vertex has several normals or texture coordinates.
+    [[nodiscard]] std::uint32_t vertex(ObjectId object, std::uint32_t mesh_vertex) const;
+};
+
+struct LoadOptions {
+    /// The most threads for parsing and building. 0 is all.
+    unsigned threads = 0;
+    /// Whether to keep normals and texture coordinates. Only `Surface::shading_normal` and
+    /// `Surface::texcoord` use them; without them a model loads sooner and is smaller.
+    bool attributes = true;
+    /// Lets a model read files outside its own folder, as a glTF buffer's URI may ask.
+    bool allow_outside_files = false;
+};
+
+/// Reads an OBJ, PLY, STL, OFF, glTF, GLB or pack file, or another format through Assimp if this
+/// build has it. The scene is committed.
+///
+/// Errors: throws `Error` with the file, the line or offset, and the cause. It never returns part
+/// of a file.
+RAYPICK_API Model load(const std::filesystem::path& file, const LoadOptions& options = {});
+
+/// Reads several files into one model. Each file's ids follow those of the file before.
+RAYPICK_API Model load(std::span<const std::filesystem::path> files,
+                       const LoadOptions& options = {});
+
+/// Reads a file that is already in memory. `name`, such as "part.stl", gives the format and stands
+/// in messages; a pack needs none. No other file is opened, so a glTF must embed its buffers.
+RAYPICK_API Model load_bytes(std::string_view bytes, std::string_view name = {},
+                             const LoadOptions& options = {});
+
+/// Writes a pack: the whole model in one checksummed, portable file that opens quickly, in this and
+/// every later release. The scene need not be committed. If it fails, any old file stays as it was.
+RAYPICK_API void save(const Model& model, const std::filesystem::path& file);
+
+/// The bytes that `save` writes, for `load_bytes`.
+RAYPICK_API std::string save_bytes(const Model& model);
+
+/// Whether this build reads Draco-compressed glTF.
+RAYPICK_API bool has_draco();
+/// Whether this build reads FBX, COLLADA, 3MF, IFC and the other formats of Assimp.
+RAYPICK_API bool has_assimp();
+
+}  // namespace raypick::io

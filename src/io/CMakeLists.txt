@@ -1,0 +1,19 @@
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(raypick_io)
+add_library(raypick::io ALIAS raypick_io)
+raypick_configure(raypick_io)
+set_target_properties(raypick_io PROPERTIES EXPORT_NAME io)
+target_link_libraries(raypick_io
+  PUBLIC raypick::raypick
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:FastFloat::fast_float>
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+target_sources(raypick_io PRIVATE files.cpp printable.cpp)
+
+# The model readers and the pack file.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/model/CMakeLists.txt)
+  add_subdirectory(model)
+endif()
