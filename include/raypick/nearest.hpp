@@ -1,0 +1,46 @@
+// The point of a scene that is nearest to a given one.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "raypick/query.hpp"
+#include "raypick/ray.hpp"
+#include "raypick/scene.hpp"
+
+namespace raypick {
+
+/// A point on a triangle: `(1 - u - v) v0 + u v1 + v v2`. Every miss equals `NearestPoint{}`.
+struct NearestPoint {
+    glm::dvec3 point{0, 0, 0};  ///< In world space.
+    double distance = infinity;
+    float u = 0;
+    float v = 0;
+    std::uint32_t triangle = no_triangle;
+    ObjectId object = no_object;
+
+    explicit operator bool() const { return object != no_object; }
+    bool operator==(const NearestPoint&) const = default;
+};
+
+struct NearestOptions {
+    /// Anything farther than this is a miss. A tight limit makes the search much quicker.
+    double max_distance = infinity;
+};
+
+/// Finds the nearest point on the triangles that rays can hit: the smallest
+/// `(distance, object, triangle)`, with distance measured in world space under any transform.
+/// A point that is not finite, or is beyond `max_coordinate`, is a miss.
+///
+/// Of `Query`, `cull` has no meaning here and `bounds_only` throws `Error`. Section planes cut the
+/// triangles, and the filter sees a triangle's nearest point as a hit whose `t` is the distance.
+/// Also throws if `max_distance` is negative or NaN, or the scene has uncommitted edits.
+RAYPICK_API NearestPoint nearest_point(const Scene& scene, const glm::dvec3& point,
+                                       const NearestOptions& options = {}, const Query& query = {});
+
+/// `nearest[i]` answers `points[i]`. Throws `Error` if the spans differ in length.
+RAYPICK_API void nearest_point(const Scene& scene, std::span<const glm::dvec3> points,
+                               std::span<NearestPoint> nearest, const NearestOptions& options = {},
+                               const Query& query = {});
+
+}  // namespace raypick

@@ -1,0 +1,91 @@
+// Picking with a tolerance, and snapping to vertices and edges.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "raypick/query.hpp"
+#include "raypick/ray.hpp"
+#include "raypick/scene.hpp"
+
+namespace raypick {
+
+class Camera;
+
+inline constexpr std::uint32_t no_vertex = 0xffffffff;
+
+/// A visible point near the cursor. Every miss equals `NearHit{}`.
+struct NearHit {
+    /// The point as a hit of the ray through `pixel`: `surface(scene, camera, pixel, hit)` gives
+    /// its normals and the rest.
+    Hit hit;
+    glm::vec2 pixel{0, 0};         ///< Where the point is on screen.
+    float distance_px = infinity;  ///< From the cursor to `pixel`.
+    glm::dvec3 point{0, 0, 0};     ///< In world space.
+
+    explicit operator bool() const { return static_cast<bool>(hit); }
+    bool operator==(const NearHit&) const = default;
+};
+
+struct PickNearOptions {
+    /// How far from the cursor to look, in pixels. It may be zero or infinite.
+    float radius_px = 5;
+};
+
+/// Finds the hit under the cursor or, if there is none, the nearest thing to it on screen, so that
+/// a wire thinner than a pixel can be picked.
+///
+/// Each triangle, cut to the view and by the section planes, offers its point nearest to the cursor
+/// on screen. A point is visible if a ray to it meets nothing nearer by more than `t`'s error. Of
+/// the visible points within the radius, the smallest `(distance_px, t, object, triangle)` wins. A
+/// cursor outside the viewport is a miss.
+///
+/// All of `Query` applies: what it leaves out neither offers a point nor hides one.
+/// Throws `Error` if the radius is negative or NaN, or the scene has uncommitted edits.
+RAYPICK_API NearHit pick_near(const Scene& scene, const Camera& camera, glm::vec2 cursor,
+                              const PickNearOptions& options = {}, const Query& query = {});
+
+/// `hits[i]` answers `cursors[i]`. Throws `Error` if the spans differ in length.
+RAYPICK_API void pick_near(const Scene& scene, const Camera& camera,
+                           std::span<const glm::vec2> cursors, std::span<NearHit> hits,
+                           const PickNearOptions& options = {}, const Query& query = {});
+
+enum class SnapTo {
+    vertex,
+    edge,
+    vertex_or_edge,  ///< A vertex if one is within the radius, and otherwise an edge.
+};
+
+struct SnapOptions {
+    SnapTo to = SnapTo::vertex;
+    /// How far from the cursor to look, in pixels. It may be zero or infinite.
+    float radius_px = 10;
+};
+
+/// A visible vertex, or a visible point of an edge. Every miss equals `Snap{}`.
+struct Snap : NearHit {
+    /// The mesh's own numbers of the edge's ends, the lower first. For a vertex, its number twice.
+    std::array<std::uint32_t, 2> vertices{no_vertex, no_vertex};
+    /// Where `point` is on the edge: 0 at `vertices[0]`, and 1 at `vertices[1]`.
+    double along = 0;
+
+    [[nodiscard]] bool is_vertex() const { return hit && vertices[0] == vertices[1]; }
+    bool operator==(const Snap&) const = default;
+};
+
+/// Finds the nearest visible vertex or edge on screen, by the rule of `pick_near`: each vertex
+/// offers itself, and each edge of a triangle its point nearest to the cursor. `point` comes from
+/// the mesh's own positions, so a vertex given in double keeps every digit.
+///
+/// All of `Query` applies, but for `bounds_only`, which throws `Error`. A cut makes no new vertices
+/// or edges. Also throws if the radius is negative or NaN, or the scene has uncommitted edits.
+RAYPICK_API Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor,
+                      const SnapOptions& options = {}, const Query& query = {});
+
+/// `snaps[i]` answers `cursors[i]`. Throws `Error` if the spans differ in length.
+RAYPICK_API void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors,
+                      std::span<Snap> snaps, const SnapOptions& options = {},
+                      const Query& query = {});
+
+}  // namespace raypick
