@@ -20,7 +20,7 @@ struct RAYPICK_API Aabb {
     /// True if the box holds no point. A box around one point is not empty.
     [[nodiscard]] bool empty() const;
 
-    /// Grows the box to hold `point`.
+    /// Grows the box to hold `point`, unless that has a NaN.
     void expand(const glm::dvec3& point);
     /// Grows the box to hold `other`.
     void expand(const Aabb& other);
