@@ -21,7 +21,7 @@ struct MeshState;
 inline constexpr std::size_t max_triangles = std::size_t{1} << 28;
 
 /// The largest size of a coordinate, in a mesh or in the world, and of an element of a transform.
-inline constexpr double max_coordinate = 1e30;
+inline constexpr double max_coordinate = 1e18;
 
 /// A borrowed array whose elements lie `stride` bytes apart, as one attribute of interleaved
 /// vertices does. The elements need no alignment.

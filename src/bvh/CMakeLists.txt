@@ -1,1 +1,1 @@
-target_sources(raypick PRIVATE parallel.cpp)
+target_sources(raypick PRIVATE exact.cpp parallel.cpp)

@@ -12,7 +12,7 @@ namespace raypick::bvh {
 inline constexpr int width = 8;
 
 // The most nodes from a root to a leaf, at either level. The builder and every edit enforce it.
-inline constexpr int max_depth = 32;
+inline constexpr int max_depth = 48;
 
 // A visit replaces a node by at most 8 children, at both levels. A push always writes 8 entries,
 // and the bottom entry is `no_link`.
@@ -40,11 +40,13 @@ constexpr Link link_at(std::size_t offset, Kind kind) {
 }
 
 struct alignas(cache_line) Node {
-    // [axis][0 for low, 1 for high][slot]. An unused slot has the empty box and `no_link`.
+    // [axis][0 for low, 1 for high][slot]. Unused slots come last, with the empty box and
+    // `no_link`.
     float planes[3][2][width];
     Link children[width];
     // For each octant of ray directions (bit i: negative along axis i), the slots from the farthest
-    // to the nearest in 3-bit fields, so that traversal never sorts.
+    // to the nearest in 3-bit fields, so that traversal never sorts. The top 8 bits have one bit
+    // for each slot in use.
     std::uint32_t order[8];
 };
 static_assert(sizeof(Node) == 256);
@@ -79,7 +81,8 @@ struct alignas(cache_line) Instance {
     const std::byte* tree = nullptr;
     Link root = no_link;
     std::uint32_t mask = 0;
-    bool flipped = false;  // The stored triangles wind the other way than the caller's.
+    bool identity = false;  // `inverse` is the identity, so directions need no moving.
+    bool flipped = false;   // The stored triangles wind the other way than the caller's.
 };
 static_assert(sizeof(Instance) == 128);
 

@@ -3,9 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 
 #include "bvh/geometry.hpp"
 #include "bvh/layout.hpp"
+#include "raypick/query.hpp"
 #include "raypick/ray.hpp"
 #include "raypick/scene.hpp"
 
@@ -39,6 +42,10 @@ bvh::ObjectRay move_ray(const ObjectSpace& space, const Ray& ray);
 // plane. The ids are left unset. A t that is infinite is a miss, and so is one behind the origin,
 // which is always negative, never -0.
 Hit solve_hit(const bvh::ObjectRay& ray, const bvh::Triangle& triangle);
+
+// The kernels' test of one triangle, for t >= 0. The ids are left unset.
+std::optional<Hit> intersect_triangle(const bvh::ObjectRay& ray, const bvh::Triangle& triangle,
+                                      Cull cull);
 
 // The ray with its interval cut by `Query::section_planes`, as every query cuts it.
 Ray cut_by_planes(const Ray& ray, std::span<const glm::dvec4> planes);
