@@ -38,7 +38,7 @@ struct RAYPICK_API Frustum {
     [[nodiscard]] Containment classify(const Sphere& sphere) const;
 };
 
-struct VisibilityQuery {
+struct VisibilityOptions {
     /// Objects whose world box is farther than this from the eye are culled.
     double draw_distance = infinity;
     /// Order by the distance of the world box from the eye, and then by id. Otherwise, by id.
@@ -60,6 +60,6 @@ struct VisibleObjects {
 ///
 /// Throws `Error` if the scene has uncommitted edits, or the draw distance is negative or NaN.
 RAYPICK_API VisibleObjects visible_objects(const Scene& scene, const Frustum& frustum,
-                                           const VisibilityQuery& query = {});
+                                           const VisibilityOptions& options = {});
 
 }  // namespace raypick

@@ -29,10 +29,17 @@ inline Plane relative_to(const Plane& plane, const glm::dvec3& origin) {
     return plane_from(normal_of(plane), value_at(plane, origin));
 }
 
+inline Plane divided(const Plane& plane, double divisor) {
+    return {plane.x / divisor, plane.y / divisor, plane.z / divisor, plane.w / divisor};
+}
+
 // The same plane with a unit normal, so that its value is a distance.
 inline Plane unit_plane(const Plane& plane) {
-    const double size = linear::length(normal_of(plane));
-    return {plane.x / size, plane.y / size, plane.z / size, plane.w / size};
+    return divided(plane, linear::length(normal_of(plane)));
+}
+
+inline bool is_at_infinity(const Plane& plane) {
+    return plane.x == 0 && plane.y == 0 && plane.z == 0;
 }
 
 // Every function here takes `point - eye`, so that survey coordinates lose nothing.

@@ -1,0 +1,51 @@
+// Checks on the values that describe a camera. Each throws `Error` naming the value.
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <string_view>
+
+#include "raypick/mesh.hpp"
+#include "raypick/viewport.hpp"
+#include "scene/fail.hpp"
+#include "scene/linear.hpp"
+
+namespace raypick::detail {
+
+[[noreturn]] inline void reject(const std::string& message) {
+    throw Error(ErrorCode::invalid_argument, message);
+}
+
+inline void check_image_size(int width, int height) {
+    const auto size = [&] { return std::to_string(width) + "x" + std::to_string(height); };
+    if (width <= 0 || height <= 0) {
+        reject("the viewport is empty: its size is " + size() + " pixels");
+    }
+    if (width > max_image_side || height > max_image_side) {
+        throw Error(ErrorCode::limit_exceeded, "the viewport is too large: its size is " + size() +
+                                                   " pixels, and the most is " +
+                                                   std::to_string(max_image_side) + " a side");
+    }
+}
+
+inline void check_coordinates(const glm::dvec3& value, std::string_view name) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(value[axis]) <= max_coordinate) continue;
+        reject(std::string(name) + " " + to_text(value) +
+               (linear::is_finite(value) ? " lies beyond " + to_text(max_coordinate)
+                                         : " is not finite"));
+    }
+}
+
+// `target - eye`.
+inline glm::dvec3 view_direction(const glm::dvec3& eye, const glm::dvec3& target) {
+    check_coordinates(eye, "the eye");
+    check_coordinates(target, "the target");
+    const glm::dvec3 direction = linear::sub(target, eye);
+    if (linear::length(direction) == 0) {
+        reject("the eye equals the target, " + to_text(eye) + ", so there is no view direction");
+    }
+    return direction;
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,89 @@
+#include "raypick/intersect.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "pick/projection.hpp"
+#include "scene/object_space.hpp"
+#include "simd/rounding.hpp"
+
+namespace raypick {
+namespace {
+
+bool can_hit(const Ray& ray) {
+    const glm::dvec3 direction(ray.direction);
+    return linear::is_finite(ray.origin) && linear::is_finite(direction) &&
+           linear::dot(direction, direction) > 0 && ray.t_min >= 0 && ray.t_min <= ray.t_max &&
+           std::isfinite(ray.t_min);
+}
+
+std::optional<Interval> overlap_of(const Interval& a, const Interval& b) {
+    if (!(a.entry <= b.exit && b.entry <= a.exit)) return std::nullopt;
+    return Interval{std::max(a.entry, b.entry), std::min(a.exit, b.exit)};
+}
+
+// The part of `origin + t * step`, for t in `whole`, that is in the box.
+std::optional<Interval> clip_to_box(const glm::dvec3& origin, const glm::dvec3& step,
+                                    const Interval& whole, const Aabb& box) {
+    if (box.empty()) return std::nullopt;
+    std::optional<Interval> part = whole;
+    for (int axis = 0; axis < 3 && part; ++axis) {
+        const double to_min = box.min[axis] - origin[axis];
+        const double to_max = box.max[axis] - origin[axis];
+        if (step[axis] == 0) {
+            if (to_min > 0 || to_max < 0) return std::nullopt;
+            continue;
+        }
+        Interval slab{to_min / step[axis], to_max / step[axis]};
+        if (step[axis] < 0) std::swap(slab.entry, slab.exit);
+        part = overlap_of(*part, slab);
+    }
+    return part;
+}
+
+}  // namespace
+
+std::optional<Interval> intersect_box(const Ray& ray, const Aabb& box) {
+    const simd::StandardRounding rounding;
+    if (!can_hit(ray)) return std::nullopt;
+    return clip_to_box(ray.origin, glm::dvec3(ray.direction), {ray.t_min, ray.t_max}, box);
+}
+
+std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere) {
+    const simd::StandardRounding rounding;
+    if (!can_hit(ray)) return std::nullopt;
+    // From the line's nearest point to the centre. The usual discriminant would cancel to nothing
+    // for a small sphere far away.
+    const glm::dvec3 direction(ray.direction);
+    const glm::dvec3 to_centre = linear::sub(sphere.centre, ray.origin);
+    const double speed_squared = linear::dot(direction, direction);
+    const double middle = linear::dot(to_centre, direction) / speed_squared;
+    const double gap = linear::length(linear::sub(to_centre, linear::scaled(direction, middle)));
+    if (!(gap <= sphere.radius)) return std::nullopt;
+    const double half = std::sqrt((sphere.radius - gap) * (sphere.radius + gap) / speed_squared);
+    return overlap_of({ray.t_min, ray.t_max}, {middle - half, middle + half});
+}
+
+std::optional<double> intersect_plane(const Ray& ray, const glm::dvec4& plane) {
+    const simd::StandardRounding rounding;
+    if (!can_hit(ray)) return std::nullopt;
+    const double approach = linear::dot(detail::normal_of(plane), glm::dvec3(ray.direction));
+    const double t = 0 - detail::value_at(plane, ray.origin) / approach;  // Never -0.
+    if (!(std::isfinite(t) && t >= ray.t_min && t <= ray.t_max)) return std::nullopt;
+    return t;
+}
+
+std::optional<Interval> intersect_segment_box(const glm::dvec3& from, const glm::dvec3& to,
+                                              const Aabb& box) {
+    const simd::StandardRounding rounding;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (from[axis] < box.min[axis] && to[axis] < box.min[axis]) return std::nullopt;
+        if (from[axis] > box.max[axis] && to[axis] > box.max[axis]) return std::nullopt;
+    }
+    const glm::dvec3 step = linear::sub(to, from);
+    if (!linear::is_finite(step)) return std::nullopt;
+    return clip_to_box(from, step, {0, 1}, box);
+}
+
+}  // namespace raypick
