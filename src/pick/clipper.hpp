@@ -1,0 +1,78 @@
+// Cutting boxes and convex polygons by planes.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "bvh/geometry.hpp"
+#include "pick/projection.hpp"
+#include "raypick/frustum.hpp"
+
+namespace raypick::detail {
+
+// A point of a triangle, with the weights of its second and third vertices.
+struct Corner {
+    glm::dvec3 point;
+    double u;
+    double v;
+};
+
+// Exactly `a` at 0, and `b` at 1.
+inline Corner between(const Corner& a, const Corner& b, double s) {
+    if (s >= 1) return b;
+    return {linear::add(a.point, linear::scaled(linear::sub(b.point, a.point), s)),
+            a.u + (b.u - a.u) * s, a.v + (b.v - a.v) * s};
+}
+
+// An order of points. Taking an edge's ends in it gives the same bits in every triangle that has
+// the edge, so that the tie goes to the lowest triangle and not to the rounding.
+inline bool comes_before(const glm::dvec3& a, const glm::dvec3& b) {
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
+// The same function, of points that are given in a local space.
+Plane pulled_back(const Plane& plane, const glm::dmat4& from_local);
+
+// The least and the greatest that `value_at` gives in the box, with its rounding.
+double lowest_in(const Plane& plane, const bvh::Box& box);
+double highest_in(const Plane& plane, const bvh::Box& box);
+
+// Keeps what is on the inside of all of some planes, or in them.
+class Clipper {
+public:
+    // A section keeps a face that lies in its plane, even if rounding the vertices to float has
+    // moved it a little to the wrong side.
+    enum class Kind { view, section };
+
+    Clipper(Kind kind, std::span<const Plane> planes) : kind_(kind) { reset(planes); }
+
+    void reset(std::span<const Plane> planes);
+
+    // Says which space the boxes and points below are in. `from_local` takes it to the planes'.
+    void enter(const glm::dmat4& from_local);
+
+    [[nodiscard]] bool has_planes() const { return !cuts_.empty(); }
+
+    // `outside` only if one plane alone cuts everything away.
+    [[nodiscard]] Containment classify(const bvh::Box& box) const;
+    [[nodiscard]] Containment classify(std::span<const Corner> polygon) const;
+
+    // What is left of a convex polygon, a segment or a point. Valid until the next call.
+    std::span<const Corner> clip(std::span<const Corner> polygon);
+
+private:
+    struct Cut {
+        Plane given;
+        Plane local;
+        Plane slack;  // Of a point's absolute coordinates: how far outside still counts as in.
+
+        [[nodiscard]] double height_of(const glm::dvec3& point) const;
+    };
+
+    Kind kind_;
+    std::vector<Cut> cuts_;
+    std::array<std::vector<Corner>, 2> buffers_;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,106 @@
+// A scene's objects and their triangles, for queries that work on them in double.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "bvh/layout.hpp"
+#include "pick/clipper.hpp"
+#include "pick/walk.hpp"
+#include "raypick/scene.hpp"
+
+namespace raypick::detail {
+
+inline glm::dvec3 to_doubles(const bvh::Float3& v) { return {v[0], v[1], v[2]}; }
+inline glm::dvec3 to_doubles(const bvh::Double3& v) { return {v[0], v[1], v[2]}; }
+inline bvh::Float3 to_floats(const glm::dvec3& v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+// The triangles that a query sees of one object: its mesh's stored ones or, for
+// `Query::bounds_only`, a unit cube's, stretched over its world box.
+struct Shape {
+    ObjectId object = no_object;
+    glm::dmat4 world_from_local = glm::dmat4(1);
+    const std::byte* tree = nullptr;  // Null for a box.
+    bvh::Link root = bvh::no_link;
+    bool flipped = false;  // As `bvh::Instance` has it.
+};
+
+Shape shape_of(const Scene& scene, ObjectId object, bool bounds_only);
+
+// One triangle of a shape, in the shape's own space.
+struct Facet {
+    std::array<Corner, 3> corners;
+    std::uint32_t triangle;
+};
+
+inline Facet facet_from(const bvh::Triangle& t, std::uint32_t triangle) {
+    return {{{{to_doubles(t[0]), 0, 0}, {to_doubles(t[1]), 1, 0}, {to_doubles(t[2]), 0, 1}}},
+            triangle};
+}
+
+inline bool is_live(const bvh::Leaf& leaf, int lane) {
+    return (leaf.ids[lane] & bvh::dead_lane) == 0;
+}
+
+inline bvh::Triangle triangle_in(const bvh::Leaf& leaf, int lane) {
+    const auto vertex = [&](int i) -> bvh::Float3 {
+        return {leaf.vertices[i][0][lane], leaf.vertices[i][1][lane], leaf.vertices[i][2][lane]};
+    };
+    return {vertex(0), vertex(1), vertex(2)};
+}
+
+// Rounds the weights so that the point stays in the triangle.
+Hit hit_from(double t, const Corner& corner, std::uint32_t triangle, ObjectId object);
+
+inline constexpr int cube_facets = 12;
+Facet cube_facet(int index);
+
+// Takes a local space to world axes that have their origin at `origin`.
+inline glm::dmat4 seen_from(const glm::dvec3& origin, glm::dmat4 world_from_local) {
+    world_from_local[3] = plane_from(linear::sub(linear::column(world_from_local, 3), origin), 1);
+    return world_from_local;
+}
+
+// Takes the space of the top level's boxes to the world.
+glm::dmat4 world_from_top(const bvh::World& world);
+
+// A box of the top level, grown to hold what a section's slack keeps of the objects in it.
+bvh::Box with_slack(const bvh::Box& top_box);
+
+// Calls `visit(object)` for each object on the layers of `mask` that `classify(box)` does not put
+// outside, in any order.
+template <class Classify, class Visit>
+void walk_objects(const bvh::World& world, std::uint32_t mask, const Classify& classify,
+                  const Visit& visit) {
+    walk(
+        world.tree, world.root, [&](const bvh::Box& box) { return classify(with_slack(box)); },
+        [&](bvh::Link link, bool /*inside*/) {
+            const std::uint32_t object = bvh::object_of(link);
+            if ((bvh::instance_of(world, object).mask & mask) != 0) visit(ObjectId{object});
+            return true;
+        });
+}
+
+// As `walk`, with `visit(facet, inside)` for each triangle that can be hit.
+template <class Classify, class Visit>
+bool walk_facets(const Shape& shape, const Classify& classify, const Visit& visit) {
+    if (shape.tree == nullptr) {
+        for (int i = 0; i < cube_facets; ++i) {
+            if (!visit(cube_facet(i), false)) return false;
+        }
+        return true;
+    }
+    return walk(shape.tree, shape.root, classify, [&](bvh::Link link, bool inside) {
+        const bvh::Leaf& leaf = bvh::leaf_at(shape.tree, link);
+        for (int lane = 0; lane < bvh::width; ++lane) {
+            if (!is_live(leaf, lane)) continue;
+            if (!visit(facet_from(triangle_in(leaf, lane), leaf.ids[lane]), inside)) return false;
+        }
+        return true;
+    });
+}
+
+}  // namespace raypick::detail
