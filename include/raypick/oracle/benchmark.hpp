@@ -21,7 +21,7 @@ struct BenchmarkOptions {
     unsigned threads = 1;
     /// How many times each side runs a row. The sides alternate, and the best time counts.
     int rounds = 3;
-    /// The rays of a large batch. Rows of small calls use a quarter of this.
+    /// The rays of a large batch. Rows of small calls use a quarter of this, and one thread.
     std::size_t rays = 1'000'000;
     /// False times raypick alone, as does a build without Embree.
     bool embree = true;
@@ -34,11 +34,12 @@ struct Timing {
     /// Rays traced or, for the row "build", triangles and objects built.
     std::size_t count = 0;
     double raypick_seconds = 0;
-    /// Zero if Embree did not run.
+    /// Zero if Embree did not run. On x86, its queries are timed only if the CPU has AVX2.
     double embree_seconds = 0;
     /// The fastest of Embree's modes, such as "flat, packets of 8, coherent".
     std::string embree_mode;
-    /// An even sample of both sides' answers, as the reference judges it. Empty for "build".
+    /// An even sample of both sides' answers, as the reference judges it. Empty for "build",
+    /// and if Embree did not run.
     Comparison comparison;
 
     /// How many times faster raypick is. Zero if Embree did not run.

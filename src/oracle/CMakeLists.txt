@@ -1,0 +1,40 @@
+option(RAYPICK_WITH_EMBREE "Build the Embree backend if Embree 3 or 4 is found" ON)
+
+# All that does not depend on the version of Embree.
+add_library(raypick_oracle_common OBJECT
+  benchmark.cpp compare.cpp crossings.cpp embree_input.cpp embree_scene.cpp rays.cpp reference.cpp
+  workload.cpp)
+raypick_configure(raypick_oracle_common)
+target_link_libraries(raypick_oracle_common PUBLIC raypick::raypick)
+
+# Compiles the rest for one version. Embree 3 and 4 export the same symbols, so a program has one.
+function(raypick_add_embree_backend target major include_dir)
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embree)
+  add_library(${target} OBJECT ${folder}/build.cpp ${folder}/query.cpp ${folder}/trace.cpp)
+  raypick_configure(${target})
+  target_compile_definitions(${target} PUBLIC RAYPICK_EMBREE_MAJOR=${major})
+  target_include_directories(${target} SYSTEM PUBLIC ${include_dir})
+  # Or choices between floats would stay branches, and Embree's rays be made one at a time.
+  target_compile_options(${target} PRIVATE -fno-trapping-math)
+  target_link_libraries(${target} PUBLIC raypick::raypick TBB::tbb)
+endfunction()
+
+add_library(raypick_oracle $<TARGET_OBJECTS:raypick_oracle_common>)
+add_library(raypick::oracle ALIAS raypick_oracle)
+raypick_configure(raypick_oracle)
+set_target_properties(raypick_oracle PROPERTIES EXPORT_NAME oracle)
+target_link_libraries(raypick_oracle PUBLIC raypick::raypick)
+
+if(RAYPICK_WITH_EMBREE AND NOT CMAKE_CROSSCOMPILING)
+  find_package(embree QUIET)
+endif()
+if(embree_FOUND AND EMBREE_VERSION_MAJOR MATCHES "^[34]$")
+  message(STATUS "raypick: Embree ${EMBREE_VERSION}")
+  raypick_add_embree_backend(raypick_embree ${EMBREE_VERSION_MAJOR} ${EMBREE_INCLUDE_DIRS})
+  target_link_libraries(raypick_embree PUBLIC embree)
+  target_sources(raypick_oracle PRIVATE $<TARGET_OBJECTS:raypick_embree>)
+  target_link_libraries(raypick_oracle PRIVATE embree TBB::tbb)
+else()
+  message(STATUS "raypick: no Embree, so the oracle has the reference alone")
+  target_sources(raypick_oracle PRIVATE embree/absent.cpp)
+endif()

@@ -1,0 +1,81 @@
+#include "oracle/embree_input.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "oracle/query_rules.hpp"
+#include "scene/object_space.hpp"
+
+namespace raypick::oracle {
+namespace {
+
+// Zero unless the box is far away for its size, so that Embree usually gets the caller's floats.
+glm::dvec3 local_origin(const Aabb& box) {
+    const Sphere ball = box.bounding_sphere();
+    return linear::length(ball.centre) > 8 * ball.radius ? ball.centre : glm::dvec3(0);
+}
+
+glm::dmat4 shift_by(const glm::dvec3& offset) {
+    glm::dmat4 matrix(1);
+    matrix[3] = {offset, 1};
+    return matrix;
+}
+
+// Embree inverts an instance's transform in float, which must neither overflow nor cancel.
+bool has_float_inverse(const glm::dmat4& matrix) {
+    double size = 0;
+    for (int i = 0; i < 3; ++i) size = std::max(size, linear::length(linear::column(matrix, i)));
+    return size > 1e-10 && size < 1e10 &&
+           std::abs(linear::determinant3(matrix)) > 1e-4 * size * size * size;
+}
+
+EmbreeInput::Part moved_part(const Mesh& mesh, const glm::dmat4& matrix) {
+    EmbreeInput::Part part{mesh, std::vector<glm::vec3>(mesh.vertex_count() + 1, glm::vec3(0))};
+    for (std::size_t i = 0; i < mesh.vertex_count(); ++i) {
+        part.positions[i] = linear::transform_point(matrix, mesh.position(i));
+    }
+    return part;
+}
+
+}  // namespace
+
+std::array<float, 12> embree_transform(const glm::dmat4& matrix) {
+    std::array<float, 12> result{};
+    for (int i = 0; i < 12; ++i) {
+        result[static_cast<std::size_t>(i)] = static_cast<float>(matrix[i / 3][i % 3]);
+    }
+    return result;
+}
+
+EmbreeInput embree_input(const Scene& scene, Layout layout) {
+    detail::committed_world(scene);
+    std::vector<ObjectId> ids = scene.objects();
+    std::erase_if(
+        ids, [&](ObjectId id) { return !scene.is_visible(id) || scene.mesh(id).bounds().empty(); });
+    std::map<MeshKey, std::size_t> uses;
+    for (const ObjectId id : ids) ++uses[key_of(scene.mesh(id))];
+
+    EmbreeInput input;
+    input.centre = local_origin(scene.bounds());
+    input.mirrored.resize(scene.id_count());
+    std::map<MeshKey, std::size_t> shared_parts;
+    for (const ObjectId id : ids) {
+        const Mesh mesh = scene.mesh(id);
+        const glm::dmat4 matrix = linear::multiply(shift_by(-input.centre), scene.transform(id));
+        if (layout == Layout::instanced && uses[key_of(mesh)] > 1 && has_float_inverse(matrix)) {
+            const glm::dvec3 origin = local_origin(mesh.bounds());
+            const auto [entry, is_new] = shared_parts.emplace(key_of(mesh), input.parts.size());
+            if (is_new) input.parts.push_back(moved_part(mesh, shift_by(-origin)));
+            input.objects.push_back({id, scene.mask(id), entry->second, true,
+                                     embree_transform(linear::multiply(matrix, shift_by(origin)))});
+        } else {
+            input.objects.push_back({id, scene.mask(id), input.parts.size(), false, {}});
+            input.parts.push_back(moved_part(mesh, matrix));
+            input.mirrored[static_cast<std::size_t>(id)] = linear::determinant3(matrix) < 0;
+        }
+    }
+    return input;
+}
+
+}  // namespace raypick::oracle

@@ -1,0 +1,51 @@
+// The parts of the contract that the reference and the Embree backend both follow.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <tuple>
+
+#include "raypick/mesh.hpp"
+#include "raypick/query.hpp"
+#include "scene/fail.hpp"
+#include "scene/linear.hpp"
+#include "simd/rounding.hpp"
+
+namespace raypick::oracle {
+
+// False for a bad ray, and for one whose interval is empty.
+inline bool can_hit(const Ray& ray) {
+    const glm::vec3& d = ray.direction;
+    return linear::is_finite(ray.origin) && linear::is_finite(d) &&
+           (d.x != 0 || d.y != 0 || d.z != 0) && ray.t_min >= 0 && ray.t_min <= ray.t_max;
+}
+
+inline void check_skips(const Query& query, std::size_t ray_count) {
+    if (!query.skips.empty())
+        detail::check_same_size(query.skips.size(), "skips", ray_count, "rays");
+}
+
+// Whether the query's culling, skip and filter let a hit stand. The filter runs in `callers_mode`.
+inline bool lets_stand(const Query& query, std::size_t row, const Hit& hit, bool front,
+                       simd::RoundingMode callers_mode) {
+    if (query.cull == (front ? Cull::front : Cull::back)) return false;
+    if (!query.skips.empty() && query.skips[row].object == hit.object &&
+        query.skips[row].triangle == hit.triangle) {
+        return false;
+    }
+    if (!query.filter) return true;
+    const simd::ScopedRounding rounding(callers_mode);
+    return query.filter(row, hit);
+}
+
+inline bool comes_before(const Hit& a, const Hit& b) {
+    return std::tie(a.t, a.object, a.triangle) < std::tie(b.t, b.object, b.triangle);
+}
+
+// Equal just for copies of one mesh, and ordered, so that a map can find what objects share.
+using MeshKey = std::array<const void*, 3>;
+inline MeshKey key_of(const Mesh& mesh) {
+    return {mesh.triangles().data(), mesh.float_positions().data(), mesh.double_positions().data()};
+}
+
+}  // namespace raypick::oracle
