@@ -1,0 +1,32 @@
+set(RAYPICK_EMBREE4_ROOT "" CACHE PATH "A prefix that holds Embree 4, for raypick_bench_embree4")
+
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND OR NOT TARGET raypick_embree OR NOT TARGET raypick_io)
+  message(STATUS "raypick: no benchmark, as it needs Google Benchmark, Embree and raypick::io")
+  return()
+endif()
+
+add_library(raypick_bench_common OBJECT main.cpp settings.cpp stages.cpp table_rows.cpp)
+raypick_configure(raypick_bench_common)
+target_link_libraries(raypick_bench_common PUBLIC raypick_scenes raypick::io benchmark::benchmark)
+
+function(raypick_add_bench target backend)
+  add_executable(${target})
+  raypick_configure(${target})
+  target_link_libraries(${target} PRIVATE raypick_bench_common raypick_oracle_common ${backend})
+endfunction()
+
+raypick_add_bench(raypick_bench raypick_embree)
+
+if(RAYPICK_EMBREE4_ROOT)
+  find_library(embree4_library embree4 PATHS ${RAYPICK_EMBREE4_ROOT} PATH_SUFFIXES lib lib64
+               NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  cmake_path(GET embree4_library PARENT_PATH embree4_folder)
+  raypick_add_embree_backend(raypick_embree4 4 ${RAYPICK_EMBREE4_ROOT}/include)
+  raypick_add_bench(raypick_bench_embree4 raypick_embree4)
+  # Such a prefix may hold a newer TBB and C++ library than the system's. The program is linked to
+  # the system's and runs with Embree's, which then serve both sides.
+  target_link_libraries(raypick_bench_embree4 PRIVATE -Wl,${embree4_library})
+  target_link_options(raypick_bench_embree4 PRIVATE -Wl,--allow-shlib-undefined)
+  set_target_properties(raypick_bench_embree4 PROPERTIES BUILD_RPATH ${embree4_folder})
+endif()

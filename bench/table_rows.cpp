@@ -1,0 +1,47 @@
+#include <stdexcept>
+
+#include "rows.hpp"
+
+namespace raypick::bench {
+namespace {
+
+Result time_table_row(const Context& context, const std::string& row) {
+    const oracle::Timing timing = context.stages.benchmark(context.scene).run(row);
+    const oracle::Comparison& checked = timing.comparison;
+    if (!checked.passed()) throw std::runtime_error(checked.faults.front().description);
+    // Embree loses a few rays at edges. Many more would mean that it did other work.
+    if (checked.embree_errors > checked.rays / 200) {
+        throw std::runtime_error("Embree differs on " + std::to_string(checked.embree_errors) +
+                                 " of " + std::to_string(checked.rays) + " rays");
+    }
+
+    Result result = against_embree(timing.count, timing.raypick_seconds, timing.embree_seconds);
+    result.label = timing.embree_mode;
+    if (checked.rays > 0) {
+        result.figures["hits"] =
+            static_cast<double>(checked.hits) / static_cast<double>(checked.rays);
+    }
+    return result;
+}
+
+}  // namespace
+
+Result against_embree(std::size_t count, double raypick_seconds, double embree_seconds) {
+    Result result{raypick_seconds, {{"rate", static_cast<double>(count) / raypick_seconds}}};
+    if (embree_seconds > 0) {
+        result.figures["embree_rate"] = static_cast<double>(count) / embree_seconds;
+        result.figures["ratio"] = embree_seconds / raypick_seconds;
+    }
+    return result;
+}
+
+std::vector<Row> table_rows() {
+    std::vector<Row> rows;
+    for (const std::string& name : oracle::benchmark_rows()) {
+        rows.push_back({name, table_scenes(),
+                        [name](const Context& context) { return time_table_row(context, name); }});
+    }
+    return rows;
+}
+
+}  // namespace raypick::bench
