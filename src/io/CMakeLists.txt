@@ -14,6 +14,4 @@ target_link_libraries(raypick_io
 target_sources(raypick_io PRIVATE files.cpp printable.cpp)
 
 # The model readers and the pack file.
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/model/CMakeLists.txt)
-  add_subdirectory(model)
-endif()
+add_subdirectory(model)

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "raypick/config.hpp"
+#include "raypick/hierarchy.hpp"
 #include "raypick/ray.hpp"
 #include "raypick/scene.hpp"
 
@@ -47,6 +48,8 @@ struct ObjectSource {
 /// are in each format. All numbers count from 0, in OBJ too.
 struct RAYPICK_API Model {
     Scene scene = {};
+    /// The file's node tree, or one root for each object. Only a pack brings entities.
+    Hierarchy hierarchy = {};
     /// By object id. It may stop short: the objects beyond have no name, and their mesh's numbers.
     std::vector<ObjectSource> sources = {};
     /// One line for each kind of thing that a file holds and the model does not, such as points.
@@ -56,13 +59,13 @@ struct RAYPICK_API Model {
     [[nodiscard]] std::string_view name(ObjectId object) const;
     /// The number in the file of the polygon that a triangle, such as `Hit::triangle`, is part of.
     [[nodiscard]] std::uint32_t face(ObjectId object, std::uint32_t triangle) const;
-    /// The number in the file of a vertex of the object's mesh. They differ only where objects
+    /// The number in the file of a vertex of the object's mesh. They differ only where parts
     /// share one list of vertices, or one vertex has several normals or texture coordinates.
     [[nodiscard]] std::uint32_t vertex(ObjectId object, std::uint32_t mesh_vertex) const;
 };
 
 struct LoadOptions {
-    /// The most threads for parsing and building. 0 is all.
+    /// The most threads for decoding and building. 0 is all.
     unsigned threads = 0;
     /// Whether to keep normals and texture coordinates. Only `Surface::shading_normal` and
     /// `Surface::texcoord` use them; without them a model loads sooner and is smaller.

@@ -1,0 +1,82 @@
+// What a reader makes of a file: plain arrays, before any tree is built.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "raypick/io/model.hpp"
+
+namespace raypick::io {
+
+inline constexpr std::uint32_t no_index = 0xffffffff;
+
+struct MeshDraft {
+    std::variant<std::vector<glm::vec3>, std::vector<glm::dvec3>> positions = {};
+    std::vector<glm::uvec3> triangles = {};
+    std::vector<glm::vec3> normals = {};    // None, or one for each vertex; zero where unknown.
+    std::vector<glm::vec2> texcoords = {};  // Likewise.
+    Numbering faces = {};
+    Numbering vertices = {};
+
+    [[nodiscard]] std::size_t vertex_count() const {
+        return std::visit([](const auto& list) { return list.size(); }, positions);
+    }
+};
+
+// A node with a mesh becomes an object.
+struct NodeDraft {
+    std::string name = {};
+    std::uint32_t mesh = no_index;
+    std::uint32_t parent = no_index;  // An earlier node.
+    glm::dmat4 parent_from_node = glm::dmat4(1);
+    bool enabled = true;
+};
+
+// Sets the last row to 0, 0, 0, 1 if it differs only as a matrix inverted in floats would. False if
+// it differs by more.
+bool make_affine(glm::dmat4& matrix);
+
+struct Draft {
+    std::vector<MeshDraft> meshes;
+    std::vector<NodeDraft> nodes;
+    std::vector<std::string> notes;
+
+    void add_object(std::string name, MeshDraft mesh);
+    // Notes "skipped 2 lines", unless `count` is 0.
+    void note_skipped(std::size_t count, std::string_view one, std::string_view many);
+};
+
+struct InputFile {
+    std::string_view bytes;
+    std::filesystem::path name;  // Gives the format, and names objects that the file does not.
+    bool on_disk = false;        // Whether there are files beside it.
+    LoadOptions options = {};
+
+    [[nodiscard]] std::string default_name() const;
+};
+
+// Each throws `Error` with the place and the cause. The caller adds the file's name.
+Draft read_obj(const InputFile& file);
+Draft read_off(const InputFile& file);
+Draft read_ply(const InputFile& file);
+Draft read_stl(const InputFile& file);
+Draft read_gltf(const InputFile& file);
+
+// Binary STL has no signature, but its size follows from its count.
+bool has_binary_stl_size(std::string_view bytes);
+
+// Nothing if this build lacks Assimp, or Assimp knows no such extension.
+std::optional<Draft> read_with_assimp(const InputFile& file);
+
+// Chooses among the readers above.
+Draft read_draft(const InputFile& file);
+
+// Builds the meshes, in parallel, and adds the nodes and objects. It does not commit the scene.
+void add_draft(Draft draft, unsigned threads, Model& model);
+
+}  // namespace raypick::io

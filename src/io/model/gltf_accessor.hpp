@@ -1,0 +1,102 @@
+// A typed array in a glTF buffer.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "io/model/byte_cursor.hpp"
+
+namespace raypick::io {
+
+// The values of an accessor's `componentType`.
+enum class Component { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
+
+// Calls `use` with a zero of the component's type.
+template <class Use>
+auto with_type(Component component, const Use& use) {
+    // clang-format off
+    switch (component) {
+        case Component::i8: return use(std::int8_t{});
+        case Component::u8: return use(std::uint8_t{});
+        case Component::i16: return use(std::int16_t{});
+        case Component::u16: return use(std::uint16_t{});
+        case Component::u32: return use(std::uint32_t{});
+        case Component::f32: break;
+    }
+    // clang-format on
+    return use(float{});
+}
+
+inline std::size_t size_of(Component component) {
+    return with_type(component, [](auto zero) { return sizeof(zero); });
+}
+
+// For the types that a mesh needs: "SCALAR", "VEC2" to "VEC4", and "MAT4".
+inline std::size_t width_of(std::string_view type) {
+    if (type == "SCALAR") return 1;
+    return type == "MAT4" ? 16 : type.back() - '0';
+}
+
+// All `count` elements are known to lie within the data.
+struct Accessor {
+    const char* data = nullptr;
+    std::size_t count = 0;
+    std::size_t stride = 0;
+    std::size_t width = 1;  // Components in an element.
+    Component component = Component::f32;
+    bool normalised = false;
+    std::shared_ptr<const std::vector<char>> storage = {};  // If the data is in no buffer.
+
+    [[nodiscard]] std::size_t element_size() const { return width * size_of(component); }
+
+    // Gives the accessor zeroed, tightly packed data of its own, and returns it to be filled.
+    char* allocate() {
+        stride = element_size();
+        auto bytes = std::make_shared<std::vector<char>>(count * stride);
+        data = bytes->data();
+        storage = bytes;
+        return bytes->data();
+    }
+
+    [[nodiscard]] double value(std::size_t element, std::size_t part = 0) const {
+        return with_type(component, [&]<class T>(T /*zero*/) {
+            const auto raw =
+                static_cast<double>(load_unaligned<T>(data + element * stride + part * sizeof(T)));
+            if (!normalised || !std::numeric_limits<T>::is_integer) return raw;
+            return std::max(raw / std::numeric_limits<T>::max(), -1.0);
+        });
+    }
+
+    // `Vector` is a glm vector of `width` components.
+    template <class Vector>
+    [[nodiscard]] Vector vector(std::size_t element) const {
+        using Scalar = typename Vector::value_type;
+        if (sizeof(Scalar) == sizeof(float) && component == Component::f32) {
+            return load_unaligned<Vector>(data + element * stride);
+        }
+        Vector result(0);
+        for (int i = 0; i < Vector::length(); ++i)
+            result[i] = static_cast<Scalar>(value(element, i));
+        return result;
+    }
+
+    [[nodiscard]] bool holds_indices() const {
+        return !normalised && (component == Component::u8 || component == Component::u16 ||
+                               component == Component::u32);
+    }
+
+    // For an accessor that holds indices.
+    [[nodiscard]] std::uint32_t index(std::size_t element) const {
+        const char* at = data + element * stride;
+        if (component == Component::u32) return load_unaligned<std::uint32_t>(at);
+        if (component == Component::u16) return load_unaligned<std::uint16_t>(at);
+        return load_unaligned<std::uint8_t>(at);
+    }
+};
+
+}  // namespace raypick::io

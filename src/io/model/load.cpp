@@ -1,0 +1,103 @@
+// Telling formats apart, and reading files into a model.
+
+#include <utility>
+
+#include "io/files.hpp"
+#include "io/model/bad_file.hpp"
+#include "io/model/draft.hpp"
+#include "io/model/pack.hpp"
+#include "io/model/text_cursor.hpp"
+#include "io/printable.hpp"
+#include "raypick/io/model.hpp"
+#include "simd/rounding.hpp"
+
+namespace raypick::io {
+namespace {
+
+using ModelReader = Draft (*)(const InputFile&);
+
+ModelReader reader_for_extension(std::string_view extension) {
+    if (extension == ".obj") return read_obj;
+    if (extension == ".off" || extension == ".coff" || extension == ".noff") return read_off;
+    if (extension == ".ply") return read_ply;
+    if (extension == ".stl") return read_stl;
+    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return read_gltf;
+    return nullptr;
+}
+
+// For a file whose name says nothing, such as a pipe.
+ModelReader reader_for_contents(std::string_view bytes) {
+    if (has_binary_stl_size(bytes)) return read_stl;
+    if (bytes.starts_with("glTF")) return read_gltf;
+    std::string storage;
+    TextCursor text(plain_text(bytes, storage), {.comments = true});
+    text.find_word();
+    const std::string word = lower_case(text.word());
+    if (word.starts_with('{')) return read_gltf;
+    if (word == "ply") return read_ply;
+    if (word == "solid") return read_stl;
+    if (word.starts_with("off") || word.ends_with("off")) return read_off;
+    if (word == "v" || word == "o" || word == "g" || word == "mtllib") return read_obj;
+    return nullptr;
+}
+
+void add_file(const InputFile& file, Model& model) {
+    const std::string name =
+        file.name.empty() ? "the model in memory" : printable(file.name.native());
+    with_place(
+        [&]() -> const std::string& { return name; },
+        [&] {
+            if (is_pack(file.bytes) || lower_case(file.name.extension().native()) == ".raypick") {
+                return add_pack(file.bytes, file.options.threads, model);
+            }
+            Draft draft = read_draft(file);
+            for (const std::string& note : draft.notes) {
+                model.notes.push_back(fmt::format("{}: {}", name, note));
+            }
+            add_draft(std::move(draft), file.options.threads, model);
+        });
+}
+
+}  // namespace
+
+Draft read_draft(const InputFile& file) {
+    if (file.bytes.empty()) bad_file("the file is empty");
+    if (file.bytes.starts_with("version https://git-lfs")) {
+        bad_file("this is a Git LFS pointer, not the model: fetch it with 'git lfs pull'");
+    }
+    const std::string extension = lower_case(file.name.extension().native());
+    if (const ModelReader reader = reader_for_extension(extension)) return reader(file);
+    if (std::optional<Draft> draft = read_with_assimp(file)) return std::move(*draft);
+    if (const ModelReader reader = reader_for_contents(file.bytes)) return reader(file);
+    throw Error(ErrorCode::unsupported,
+                fmt::format("unknown format{}: raypick reads OBJ, PLY, STL, OFF, glTF, GLB and its "
+                            "own packs, {}",
+                            extension.empty() ? "" : " " + excerpt(extension),
+                            has_assimp() ? "and FBX, COLLADA, 3MF, IFC and others through Assimp"
+                                         : "but this build lacks Assimp, which reads FBX, "
+                                           "COLLADA, 3MF, IFC and others"));
+}
+
+Model load(const std::filesystem::path& file, const LoadOptions& options) {
+    return load(std::span(&file, 1), options);
+}
+
+Model load(std::span<const std::filesystem::path> files, const LoadOptions& options) {
+    const simd::StandardRounding rounding;
+    Model model;
+    for (const std::filesystem::path& file : files) {
+        add_file({read_file(file), file, true, options}, model);
+    }
+    model.scene.commit(options.threads);
+    return model;
+}
+
+Model load_bytes(std::string_view bytes, std::string_view name, const LoadOptions& options) {
+    const simd::StandardRounding rounding;
+    Model model;
+    add_file({bytes, name, false, options}, model);
+    model.scene.commit(options.threads);
+    return model;
+}
+
+}  // namespace raypick::io

@@ -1,0 +1,30 @@
+// The pack file. docs/formats.md gives its layout, and every release must read every version.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "raypick/io/model.hpp"
+
+namespace raypick::io {
+
+// As in PNG's signature, the odd bytes show up a transfer that treated the file as text.
+inline constexpr std::string_view pack_signature = "\x89RPK\r\n\x1a\n";
+inline constexpr std::uint32_t pack_version = 1;
+
+// The signature, the version, the version of the trees' shapes, and the file's size.
+inline constexpr std::size_t pack_header_size = 24;
+// An array's items start, and end, at a multiple of this.
+inline constexpr std::size_t pack_alignment = 8;
+
+enum class PackState : std::uint32_t { removed, on, off };
+
+// Of every byte before the last 8, which hold it.
+std::uint64_t pack_checksum(std::string_view bytes);
+
+inline bool is_pack(std::string_view bytes) { return bytes.starts_with(pack_signature); }
+
+// Adds the pack's objects, nodes and entities after the model's. It does not commit the scene.
+void add_pack(std::string_view bytes, unsigned threads, Model& model);
+
+}  // namespace raypick::io

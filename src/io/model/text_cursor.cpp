@@ -1,0 +1,186 @@
+#include "io/model/text_cursor.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "io/model/bad_file.hpp"
+#include "io/printable.hpp"
+#include "raypick/mesh.hpp"
+
+namespace raypick::io {
+namespace {
+
+void append_code_point(std::string& text, std::uint32_t code) {
+    if (code < 0x80) return text.push_back(static_cast<char>(code));
+    const int tail_bytes = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+    text.push_back(static_cast<char>(0xff80U >> tail_bytes | code >> 6 * tail_bytes));
+    for (int i = tail_bytes - 1; i >= 0; --i) {
+        text.push_back(static_cast<char>(0x80 | (code >> 6 * i & 0x3f)));
+    }
+}
+
+std::string utf16_as_utf8(std::string_view bytes, bool big_endian) {
+    if (bytes.size() % 2 != 0) bad_file("the file is truncated: it ends inside a UTF-16 character");
+    const auto unit = [&](std::size_t at) -> std::uint32_t {
+        const auto first = static_cast<unsigned char>(bytes[at]);
+        const auto second = static_cast<unsigned char>(bytes[at + 1]);
+        return big_endian ? first << 8 | second : second << 8 | first;
+    };
+    std::string text;
+    for (std::size_t at = 0; at < bytes.size(); at += 2) {
+        std::uint32_t code = unit(at);
+        if (code >> 10 == 0x36 && at + 2 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
+            at += 2;
+            code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
+        }
+        append_code_point(text, code);
+    }
+    return text;
+}
+
+bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string_view plain_text(std::string_view bytes, std::string& storage) {
+    if (bytes.starts_with("\xef\xbb\xbf")) return bytes.substr(3);
+    const bool big_endian = bytes.starts_with("\xfe\xff");
+    if (!big_endian && !bytes.starts_with("\xff\xfe")) return bytes;
+    storage = utf16_as_utf8(bytes.substr(2), big_endian);
+    return storage;
+}
+
+std::size_t TextCursor::line_at(std::size_t offset) const {
+    std::size_t line = 1;
+    for (const char* at = begin_; at != begin_ + offset; ++at) {
+        // A final break starts no line.
+        if (at + 1 != end_ && (*at == '\n' || (*at == '\r' && at[1] != '\n'))) ++line;
+    }
+    return line;
+}
+
+const char* TextCursor::continuation_end(const char* at) const {
+    if (!syntax_.continuations || at == end_ || *at != '\\') return at;
+    const char* next = std::find_if_not(at + 1, end_, is_blank);
+    if (next == end_ || !is_line_break(*next)) return at;
+    return next + (*next == '\r' && next + 1 != end_ && next[1] == '\n' ? 2 : 1);
+}
+
+void TextCursor::pass_continuations() {
+    for (const char* next = continuation_end(at_); next != at_; next = continuation_end(at_)) {
+        if (next == end_) fail("the file is truncated: it ends with a line to be continued");
+        at_ = std::find_if_not(next, end_, is_blank);
+    }
+}
+
+void TextCursor::pass_comment() { at_ = std::find_if(at_, end_, is_line_break); }
+
+void TextCursor::skip_line() {
+    while (!word().empty()) {
+    }
+    pass_comment();
+}
+
+std::string_view TextCursor::word() {
+    if (at_line_end()) return {};
+    const char* start = at_;
+    while (!at_word_end()) ++at_;
+    return {start, at_};
+}
+
+std::string TextCursor::name() {
+    std::string text;
+    at_line_end();
+    while (at_ != end_ && !is_line_break(*at_)) {
+        if (continuation_end(at_) == at_) {
+            text += *at_++;
+        } else {
+            pass_continuations();
+        }
+    }
+    while (!text.empty() && is_blank(text.back())) text.pop_back();
+    return as_utf8(text);
+}
+
+double TextCursor::number(std::string_view what) {
+    if (at_line_end()) fail_expecting(what);
+    const bool plus = *at_ == '+' && at_ + 1 != end_ && at_[1] != '-';
+    double value = 0;
+    const auto [stop, error] = fast_float::from_chars(at_ + (plus ? 1 : 0), end_, value);
+    if (error == std::errc::invalid_argument) fail_expecting(what);
+    // Microsoft's C library used to print 1.#INF, 1.#IND and 1.#QNAN.
+    if (end_ - stop > 1 && *stop == '#' && stop[-1] == '.' && (stop[1] == 'I' || stop[1] == 'Q')) {
+        at_ = stop + 1;
+        word();
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    if (!ends_word(stop)) fail_expecting(what);
+    at_ = stop;
+    return value;
+}
+
+std::int64_t TextCursor::integer_part(std::string_view what) {
+    const char* at = at_;
+    const bool negative = at != end_ && *at == '-';
+    if (negative || (at != end_ && *at == '+')) ++at;
+    const char* first_digit = at;
+    std::uint64_t value = 0;
+    for (; at != end_ && is_decimal_digit(*at); ++at) value = 10 * value + (*at - '0');
+    if (at == first_digit || at - first_digit > std::numeric_limits<std::int64_t>::digits10) {
+        fail_expecting(what);
+    }
+    at_ = at;
+    return negative ? -static_cast<std::int64_t>(value) : static_cast<std::int64_t>(value);
+}
+
+std::int64_t TextCursor::integer(std::string_view what) {
+    at_line_end();
+    const std::int64_t value = integer_part(what);
+    if (!at_word_end()) fail_expecting(what);
+    return value;
+}
+
+std::uint32_t TextCursor::count(std::string_view what) {
+    const std::int64_t value = integer(what);
+    if (value < 0 || value >= std::numeric_limits<std::uint32_t>::max()) {
+        fail(fmt::format("{} is out of range for {}", value, what));
+    }
+    return static_cast<std::uint32_t>(value);
+}
+
+glm::dvec3 TextCursor::point() {
+    glm::dvec3 point{0, 0, 0};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double value = number("a coordinate");
+        if (std::abs(value) > max_coordinate && std::isfinite(value)) {
+            fail(fmt::format("the coordinate {} is beyond the limit of {}", value, max_coordinate));
+        }
+        point[axis] = value;
+    }
+    return point;
+}
+
+void TextCursor::fail_at(std::size_t offset, std::string_view cause) const {
+    bad_file("line {}: {}", line_at(offset), cause);
+}
+
+void TextCursor::fail_expecting(std::string_view what) {
+    while (at_ != begin_ && at_ != end_ && !ends_word(at_) && !ends_word(at_ - 1)) --at_;
+    const std::string_view found = word();
+    if (!found.empty()) fail(fmt::format("expected {}, but found {}", what, excerpt(found)));
+    if (at_ == end_) fail(fmt::format("the file is truncated: expected {}", what));
+    fail(fmt::format("expected {}, but the line ends", what));
+}
+
+}  // namespace raypick::io

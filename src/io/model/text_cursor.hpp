@@ -1,0 +1,99 @@
+// Reading the words and numbers of text formats.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "raypick/config.hpp"
+
+namespace raypick::io {
+
+// ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+// Text without its byte-order mark. UTF-16 becomes UTF-8, which `storage` then holds.
+std::string_view plain_text(std::string_view bytes, std::string& storage);
+
+struct TextSyntax {
+    bool comments = false;       // From '#' to the end of the line.
+    bool continuations = false;  // A backslash at the end of a line joins the next to it.
+};
+
+// Lines end with LF, CRLF or CR. Only `find_word` and `skip_line` leave the current line.
+// Errors name the line; `what` names the thing expected, as in "a coordinate".
+class TextCursor {
+public:
+    explicit TextCursor(std::string_view text, TextSyntax syntax = {})
+        : begin_(text.data()), at_(begin_), end_(begin_ + text.size()), syntax_(syntax) {}
+
+    [[nodiscard]] std::size_t offset() const { return at_ - begin_; }
+    [[nodiscard]] std::size_t remaining() const { return end_ - at_; }
+    [[nodiscard]] std::size_t line_at(std::size_t offset) const;
+
+    // Passes blanks, and says whether the line has no more words.
+    bool at_line_end() {
+        while (at_ != end_ && is_blank(*at_)) ++at_;
+        if (at_ != end_ && *at_ == '\\') pass_continuations();
+        return at_ == end_ || is_line_break(*at_) || (*at_ == '#' && syntax_.comments);
+    }
+    // Moves to the next word, on this line or a later one. False at the end of the text.
+    bool find_word() {
+        while (at_line_end()) {
+            if (at_ == end_) return false;
+            if (*at_ == '#') pass_comment();
+            if (at_ != end_) ++at_;
+        }
+        return true;
+    }
+    // Passes the line's other words, and stops before its break.
+    void skip_line();
+
+    // Empty at the end of the line.
+    std::string_view word();
+    // The rest of the line as a name: trimmed, in UTF-8, and with any '#' kept.
+    std::string name();
+
+    double number(std::string_view what);
+    std::int64_t integer(std::string_view what);
+    // A whole number from 0 to 2^32 - 2.
+    std::uint32_t count(std::string_view what);
+    glm::dvec3 point();
+
+    // For the parts of a word such as "1/2/3".
+    std::int64_t integer_part(std::string_view what);
+    bool accept(char c) {
+        const bool found = at_ != end_ && *at_ == c;
+        if (found) ++at_;
+        return found;
+    }
+    [[nodiscard]] bool at_word_end() const { return ends_word(at_); }
+
+    [[noreturn]] void fail(std::string_view cause) const { fail_at(offset(), cause); }
+    [[noreturn]] void fail_at(std::size_t offset, std::string_view cause) const;
+    // Says what stands here instead of `what`.
+    [[noreturn]] void fail_expecting(std::string_view what);
+
+private:
+    static bool is_line_break(char c) { return c == '\n' || c == '\r'; }
+    // With Ctrl-Z, which DOS put at the end of text.
+    static bool is_blank(char c) {
+        return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a';
+    }
+    [[nodiscard]] bool ends_word(const char* at) const {
+        return at == end_ || is_blank(*at) || is_line_break(*at) ||
+               (*at == '#' && syntax_.comments) || (*at == '\\' && continuation_end(at) != at);
+    }
+    // Where the next line starts if a continuation is at `at`; otherwise `at`.
+    [[nodiscard]] const char* continuation_end(const char* at) const;
+    void pass_continuations();
+    void pass_comment();
+
+    const char* begin_;
+    const char* at_;
+    const char* end_;
+    TextSyntax syntax_;
+};
+
+}  // namespace raypick::io

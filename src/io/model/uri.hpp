@@ -1,0 +1,18 @@
+// The URIs by which a glTF names its buffers.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace raypick::io {
+
+// In lower case, such as "data". Empty for a relative reference.
+std::string uri_scheme(std::string_view uri);
+
+// Undoes %XX escapes. Any other '%' stands for itself, as many exporters escape nothing.
+std::string percent_decoded(std::string_view text);
+
+// The bytes of a "data:" URI. Throws `Error` if it is malformed.
+std::string data_uri_bytes(std::string_view uri);
+
+}  // namespace raypick::io
