@@ -1,6 +1,7 @@
 // Cameras: from pixels to rays, and from points to pixels.
 #pragma once
 
+#include <concepts>
 #include <glm/mat3x3.hpp>
 #include <memory>
 #include <numbers>
@@ -129,13 +130,9 @@ struct ImagePoint {
 class RAYPICK_API Camera {
 public:
     explicit Camera(const Perspective& description);
-    explicit Camera(const FirstPerson& description);
-    explicit Camera(const Orthographic& description);
-    explicit Camera(const Matrices& description);
-    explicit Camera(const ViewProjection& description);
-    explicit Camera(const OpenCv& description);
-    /// For a camera whose kind is known only at run time.
-    [[nodiscard]] static Camera from(const CameraDescription& description);
+    /// Any other kind. It must be named, so that `Camera({.eye = ...})` means a `Perspective`.
+    template <std::convertible_to<CameraDescription> Description>
+    explicit Camera(const Description& description) : state_(reduce(description)) {}
 
     // Moving copies, so that no camera is ever left without a state.
     Camera(const Camera&) = default;
@@ -197,6 +194,7 @@ public:
 
 private:
     friend detail::Access;
+    static std::shared_ptr<const detail::CameraState> reduce(const CameraDescription& description);
 
     std::shared_ptr<const detail::CameraState> state_;
 };

@@ -11,11 +11,6 @@
 namespace raypick {
 namespace {
 
-std::shared_ptr<const detail::CameraState> shared_camera_state(
-    const CameraDescription& description) {
-    return std::make_shared<const detail::CameraState>(detail::make_camera_state(description));
-}
-
 // A pixel's line, relative to the eye.
 struct SightLine {
     glm::dvec3 start;
@@ -68,15 +63,10 @@ glm::dmat3 intrinsic_matrix(double fx, double fy, double cx, double cy) {
     return {fx, 0, 0, 0, fy, 0, cx, cy, 1};
 }
 
-Camera::Camera(const Perspective& description) : state_(shared_camera_state(description)) {}
-Camera::Camera(const FirstPerson& description) : state_(shared_camera_state(description)) {}
-Camera::Camera(const Orthographic& description) : state_(shared_camera_state(description)) {}
-Camera::Camera(const Matrices& description) : state_(shared_camera_state(description)) {}
-Camera::Camera(const ViewProjection& description) : state_(shared_camera_state(description)) {}
-Camera::Camera(const OpenCv& description) : state_(shared_camera_state(description)) {}
+Camera::Camera(const Perspective& description) : state_(reduce(description)) {}
 
-Camera Camera::from(const CameraDescription& description) {
-    return std::visit([](const auto& kind) { return Camera(kind); }, description);
+std::shared_ptr<const detail::CameraState> Camera::reduce(const CameraDescription& description) {
+    return std::make_shared<const detail::CameraState>(detail::make_camera_state(description));
 }
 
 Ray Camera::ray(glm::vec2 pixel) const {

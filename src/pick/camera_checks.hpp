@@ -5,12 +5,15 @@
 #include <string>
 #include <string_view>
 
-#include "raypick/mesh.hpp"
 #include "raypick/viewport.hpp"
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"
 
 namespace raypick::detail {
+
+// Far beyond `max_coordinate`, so that a camera can stand back from any scene, and small enough
+// that products of several stay finite.
+inline constexpr double max_camera_value = 1e30;
 
 [[noreturn]] inline void reject(const std::string& message) {
     throw Error(ErrorCode::invalid_argument, message);
@@ -30,9 +33,9 @@ inline void check_image_size(int width, int height) {
 
 inline void check_coordinates(const glm::dvec3& value, std::string_view name) {
     for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(value[axis]) <= max_coordinate) continue;
+        if (std::abs(value[axis]) <= max_camera_value) continue;
         reject(std::string(name) + " " + to_text(value) +
-               (linear::is_finite(value) ? " lies beyond " + to_text(max_coordinate)
+               (linear::is_finite(value) ? " lies beyond " + to_text(max_camera_value)
                                          : " is not finite"));
     }
 }

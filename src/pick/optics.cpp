@@ -20,10 +20,10 @@ void check_elements(const Matrix& matrix, std::string_view name) {
     for (int col = 0; col < Matrix::length(); ++col) {
         for (int row = 0; row < Matrix::length(); ++row) {
             const double value = matrix[col][row];
-            if (std::abs(value) <= max_coordinate) continue;
+            if (std::abs(value) <= max_camera_value) continue;
             reject(std::string(name) + " has " + to_text(value) + " in row " + std::to_string(row) +
                    ", column " + std::to_string(col) + ": elements must be finite and at most " +
-                   to_text(max_coordinate));
+                   to_text(max_camera_value));
         }
     }
 }
@@ -87,7 +87,7 @@ void set_image(Projection& projection, const Plane& ndc_x, const Plane& ndc_y) {
 // Sets clip planes that lie square to the view axis.
 void set_depths(Optics& optics, double near, double far) {
     Projection& projection = optics.projection;
-    if (!(std::abs(near) <= max_coordinate) || (near < 0 && !projection.parallel)) {
+    if (!(std::abs(near) <= max_camera_value) || (near < 0 && !projection.parallel)) {
         reject("the near plane is " + to_text(near) + ": it must be finite" +
                (projection.parallel ? "" : " and not negative"));
     }
@@ -245,7 +245,7 @@ Optics reduce(const FirstPerson& camera) {
 }
 
 Optics reduce(const Orthographic& camera) {
-    if (!(camera.view_height > 0 && camera.view_height <= max_coordinate)) {
+    if (!(camera.view_height > 0 && camera.view_height <= max_camera_value)) {
         reject("the orthographic view's height is " + to_text(camera.view_height) +
                ": it must be positive and finite");
     }
