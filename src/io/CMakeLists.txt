@@ -15,3 +15,10 @@ target_sources(raypick_io PRIVATE files.cpp printable.cpp)
 
 # The model readers and the pack file.
 add_subdirectory(model)
+
+# Tables, pictures and the camera file. Only the program writes pictures, so users of the installed
+# library need no libpng.
+find_package(PNG REQUIRED)
+target_link_libraries(raypick_io PRIVATE $<BUILD_INTERFACE:PNG::PNG>)
+target_sources(raypick_io PRIVATE camera_file.cpp png.cpp)
+add_subdirectory(table)

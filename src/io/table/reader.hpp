@@ -1,0 +1,51 @@
+// Tables of queries, read a batch at a time so that any length fits in memory.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/table/input.hpp"
+#include "io/table/shape.hpp"
+#include "raypick/io/tables.hpp"
+
+namespace raypick::io {
+
+class TableReader {
+public:
+    TableReader() = default;
+    TableReader(const TableReader&) = delete;
+    TableReader& operator=(const TableReader&) = delete;
+    virtual ~TableReader() = default;
+
+    // Replaces `values` with the next rows, of `TableShape::columns` numbers each. Returns false,
+    // with none, at the end. Throws `Error` for the first bad row.
+    virtual bool read(std::vector<double>& values) = 0;
+
+    // What the reader had to assume.
+    [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
+};
+
+// How much is read at once. Only tests change it.
+struct BlockSizes {
+    std::size_t first = std::size_t{1} << 20;  // The layout is found from this one.
+    std::size_t later = std::size_t{4} << 20;
+    std::size_t piece = std::size_t{1} << 16;  // One thread's share at a time.
+};
+
+// The format is told from the contents. The reader borrows `input` and `shape`.
+std::unique_ptr<TableReader> open_table(Input& input, const TableShape& shape,
+                                        const TableOptions& options, BlockSizes sizes = {});
+std::unique_ptr<TableReader> open_csv(Input& input, const TableShape& shape,
+                                      const TableOptions& options, BlockSizes sizes);
+std::unique_ptr<TableReader> open_npy(Input& input, const TableShape& shape,
+                                      const TableOptions& options, BlockSizes sizes);
+
+// These add the rows in `values` to their second argument.
+void append_rows(std::span<const double> values, std::vector<Ray>& rays);
+void append_rows(std::span<const double> values, std::vector<glm::vec2>& pixels);
+void append_rows(std::span<const double> values, std::vector<glm::dvec3>& points);
+
+}  // namespace raypick::io
