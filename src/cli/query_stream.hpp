@@ -1,0 +1,62 @@
+// Queries from a file, a batch at a time.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "io/table/reader.hpp"
+
+namespace raypick::cli {
+
+// `Row` is the type that `io::append_rows` makes from the shape's columns.
+template <class Row>
+class QueryStream {
+public:
+    // Reads the header at once, so that a wrong file is refused before a long load.
+    QueryStream(const Arguments& arguments, const io::TableShape& shape)
+        : input_(arguments.queries),
+          shape_(&shape),
+          reader_(io::open_table(input_, shape, {arguments.threads, arguments.decimal})) {
+        for (const std::string& note : reader_->notes()) print_note(note);
+    }
+
+    // Calls `answer(rows)` for each batch in turn, until it returns false.
+    template <class Answer>
+    void for_each_batch(bool show_progress, const Answer& answer) {
+        Progress progress(std::string(shape_->what), show_progress);
+        std::vector<double> values;
+        std::vector<Row> rows;
+        double done = 0;
+        bool empty = true;
+        while (reader_->read(values)) {
+            empty = false;
+            rows.clear();
+            io::append_rows(values, rows);
+            const double read = input_.size() ? 1.0 * input_.consumed() / *input_.size() : -1;
+            for (std::size_t first = 0; first < rows.size(); first += max_batch) {
+                const std::size_t count = std::min(max_batch, rows.size() - first);
+                if (!answer(std::span<const Row>(rows).subspan(first, count))) return;
+                if (read > 0) progress.set(done + (read - done) * (first + count) / rows.size());
+            }
+            done = read;
+        }
+        if (empty) print_warning(input_.name() + " holds no " + std::string(shape_->what));
+    }
+
+    // Throws `Error` with the file's name before `cause`.
+    [[noreturn]] void fail(std::string_view cause) const { input_.fail(cause); }
+
+private:
+    // Enough for the kernels that sort a batch, and little enough to bound the answers' memory.
+    static constexpr std::size_t max_batch = std::size_t{1} << 18;
+
+    io::Input input_;
+    const io::TableShape* shape_;
+    std::unique_ptr<io::TableReader> reader_;
+};
+
+}  // namespace raypick::cli

@@ -1,0 +1,143 @@
+#include "cli/results.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "cli/console.hpp"
+#include "cli/values.hpp"
+#include "cli/world.hpp"
+
+namespace raypick::cli {
+namespace {
+
+std::vector<io::ResultColumn> after_query_and_hit(std::vector<io::ResultColumn> columns) {
+    columns.insert(columns.begin(), {{"query", io::CellType::count}, {"hit", io::CellType::flag}});
+    return columns;
+}
+
+}  // namespace
+
+io::TableFormat choose_format(const Arguments& arguments, const io::Output& output) {
+    if (arguments.format) return *arguments.format;
+    const std::string extension = extension_of(arguments.output);
+    if (extension == ".npy") return io::TableFormat::npy;
+    if (extension == ".json") return io::TableFormat::json;
+    return output.is_terminal() ? io::TableFormat::table : io::TableFormat::csv;
+}
+
+io::Output open_binary_output(const Arguments& arguments,
+                              std::initializer_list<std::string_view> extensions) {
+    const std::filesystem::path& path = arguments.output;
+    std::error_code absent;
+    if (io::Output::is_standard(path)) {
+        if (io::Output(path).is_terminal())
+            throw UsageError("--output: this is not for a terminal");
+        if (arguments.format) throw UsageError("--format and --output both want standard output");
+    } else if (!is_other(path, absent) && std::find(extensions.begin(), extensions.end(),
+                                                    extension_of(path)) == extensions.end()) {
+        throw UsageError(
+            fmt::format("--output: the name must end in {}", fmt::join(extensions, " or ")));
+    }
+    return io::Output(path);
+}
+
+void add_object_columns(std::vector<io::ResultColumn>& columns) {
+    columns.insert(columns.end(), {{"object", io::CellType::id}, {"name", io::CellType::name}});
+}
+
+void print_object(io::RowPrinter& printer, ObjectId object) {
+    printer.id(static_cast<std::uint32_t>(object));
+    printer.name(static_cast<std::size_t>(object));
+}
+
+void add_triangle_columns(std::vector<io::ResultColumn>& columns) {
+    add_object_columns(columns);
+    columns.insert(columns.end(), {{"triangle", io::CellType::id}, {"face", io::CellType::id}});
+}
+
+void print_triangle(io::RowPrinter& printer, const io::Model& model, ObjectId object,
+                    std::uint32_t triangle) {
+    print_object(printer, object);
+    printer.id(triangle);
+    printer.id(triangle == no_triangle ? no_triangle : model.face(object, triangle));
+}
+
+std::vector<io::ResultColumn> HitTable::hit_columns() {
+    std::vector<io::ResultColumn> columns;
+    add_triangle_columns(columns);
+    columns.push_back({"t", io::CellType::f32, infinity});
+    columns.push_back({"distance", io::CellType::f64, infinity});
+    for (const char* title : {"x", "y", "z"}) columns.push_back({title, io::CellType::f64});
+    for (const char* title : {"nx", "ny", "nz", "u", "v"})
+        columns.push_back({title, io::CellType::f32});
+    return columns;
+}
+
+void HitTable::print_hit(io::RowPrinter& printer, const Hit& hit, const Surface& surface) const {
+    print_triangle(printer, *model_, hit.object, hit.triangle);
+    printer.f32(hit.t);
+    printer.f64(surface.distance);
+    for (int axis = 0; axis < 3; ++axis) printer.f64(surface.point[axis]);
+    for (int axis = 0; axis < 3; ++axis) printer.f32(surface.normal[axis]);
+    printer.f32(hit.u);
+    printer.f32(hit.v);
+}
+
+HitTable::HitTable(const Arguments& arguments, io::Output& output, const io::Model& model,
+                   std::vector<io::ResultColumn> columns)
+    : model_(&model),
+      writer_(output, choose_format(arguments, output), after_query_and_hit(std::move(columns)),
+              object_names(model), arguments.threads) {}
+
+void HitTable::add_any(std::span<const std::uint8_t> blocked) {
+    writer_.write(blocked.size(), [&](std::size_t row, io::RowPrinter& printer) {
+        printer.count(queries_ + row);
+        printer.flag(blocked[row] != 0);
+    });
+    any_hit_ = any_hit_ || std::find(blocked.begin(), blocked.end(), 1) != blocked.end();
+    queries_ += blocked.size();
+}
+
+void HitTable::print_row(io::RowPrinter& printer, std::size_t row, const Hit& hit,
+                         PrintHit print) const {
+    printer.count(queries_ + row);
+    printer.flag(static_cast<bool>(hit));
+    if (hit) print(row, hit, printer);
+}
+
+void HitTable::add_nearest(std::span<const Hit> hits, PrintHit print) {
+    writer_.write(hits.size(), [&](std::size_t row, io::RowPrinter& printer) {
+        print_row(printer, row, hits[row], print);
+    });
+    any_hit_ = any_hit_ || std::any_of(hits.begin(), hits.end(),
+                                       [](const Hit& hit) { return static_cast<bool>(hit); });
+    queries_ += hits.size();
+}
+
+void HitTable::add_all(std::size_t count, FindAll find, PrintHit print) {
+    // A ray may have thousands of hits, so these go in smaller parts.
+    constexpr std::size_t part = 4096;
+    std::vector<std::pair<std::size_t, Hit>> rows;
+    for (std::size_t first = 0; first < count; first += part) {
+        const Lists<Hit> lists = find(first, std::min(part, count - first));
+        rows.clear();
+        for (std::size_t i = 0; i < lists.size(); ++i) {
+            if (lists[i].empty()) rows.emplace_back(first + i, Hit{});
+            for (const Hit& hit : lists[i]) rows.emplace_back(first + i, hit);
+        }
+        writer_.write(rows.size(), [&](std::size_t i, io::RowPrinter& printer) {
+            print_row(printer, rows[i].first, rows[i].second, print);
+        });
+        any_hit_ = any_hit_ || !lists.items.empty();
+    }
+    queries_ += count;
+}
+
+void BadQueries::warn(std::string_view noun, std::string_view fault) const {
+    if (count_ == 0) return;
+    print_warning(fmt::format("{} {} can only miss ({}query {})", counted(count_, noun), fault,
+                              count_ == 1 ? "" : "the first is ", first_));
+}
+
+}  // namespace raypick::cli

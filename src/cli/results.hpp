@@ -1,0 +1,92 @@
+// The tables that commands print.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "bvh/function_ref.hpp"
+#include "cli/arguments.hpp"
+#include "io/table/writer.hpp"
+#include "raypick/io/model.hpp"
+#include "raypick/lists.hpp"
+#include "raypick/surface.hpp"
+
+namespace raypick::cli {
+
+// From --format, or else the output's extension, or else whether it is a terminal.
+io::TableFormat choose_format(const Arguments& arguments, const io::Output& output);
+
+// For a command whose output is no table. Throws `UsageError` unless the name has one of
+// `extensions`, or stands for a device or a pipe.
+io::Output open_binary_output(const Arguments& arguments,
+                              std::initializer_list<std::string_view> extensions);
+
+// object,name
+void add_object_columns(std::vector<io::ResultColumn>& columns);
+void print_object(io::RowPrinter& printer, ObjectId object);
+
+// object,name,triangle,face
+void add_triangle_columns(std::vector<io::ResultColumn>& columns);
+void print_triangle(io::RowPrinter& printer, const io::Model& model, ObjectId object,
+                    std::uint32_t triangle);
+
+// Answers to rays or picks, with the queries numbered and counted as they come.
+class HitTable {
+public:
+    // These take a query's place in its batch. The first prints a hit's cells after `query,hit`.
+    using PrintHit = bvh::FunctionRef<void(std::size_t row, const Hit&, io::RowPrinter&)>;
+    using FindAll = bvh::FunctionRef<Lists<Hit>(std::size_t first, std::size_t count)>;
+
+    // object,name,triangle,face,t,distance,x,y,z,nx,ny,nz,u,v
+    static std::vector<io::ResultColumn> hit_columns();
+    void print_hit(io::RowPrinter& printer, const Hit& hit, const Surface& surface) const;
+
+    // The table has `query,hit` and then `columns`. It borrows `output` and `model`.
+    HitTable(const Arguments& arguments, io::Output& output, const io::Model& model,
+             std::vector<io::ResultColumn> columns);
+
+    // Each adds a batch of queries.
+    void add_any(std::span<const std::uint8_t> blocked);
+    void add_nearest(std::span<const Hit> hits, PrintHit print);
+    void add_all(std::size_t count, FindAll find, PrintHit print);
+
+    void finish() { writer_.finish(); }
+
+    [[nodiscard]] std::size_t queries() const { return queries_; }
+    [[nodiscard]] bool all_missed() const { return queries_ > 0 && !any_hit_; }
+
+private:
+    void print_row(io::RowPrinter& printer, std::size_t row, const Hit& hit, PrintHit print) const;
+
+    const io::Model* model_;
+    io::TableWriter writer_;
+    std::size_t queries_ = 0;
+    bool any_hit_ = false;
+};
+
+// Counts the queries that can only miss, to warn of them once.
+class BadQueries {
+public:
+    template <class Row, class IsBad>
+    void check(std::span<const Row> rows, const IsBad& is_bad) {
+        for (const Row& row : rows) {
+            if (is_bad(row) && count_++ == 0) first_ = seen_;
+            ++seen_;
+        }
+    }
+
+    // Such as "2 pixels outside the image, from query 7 on, can only miss".
+    void warn(std::string_view noun, std::string_view fault) const;
+
+private:
+    std::size_t seen_ = 0;
+    std::size_t count_ = 0;
+    std::size_t first_ = 0;
+};
+
+}  // namespace raypick::cli
