@@ -6,14 +6,19 @@ if(NOT benchmark_FOUND OR NOT TARGET raypick_embree OR NOT TARGET raypick_io)
   return()
 endif()
 
-add_library(raypick_bench_common OBJECT main.cpp settings.cpp stages.cpp table_rows.cpp)
+add_library(raypick_bench_common OBJECT
+  edit_rows.cpp main.cpp query_rows.cpp rows.cpp scaling_rows.cpp settings.cpp stages.cpp
+  table_rows.cpp)
 raypick_configure(raypick_bench_common)
+target_compile_definitions(raypick_bench_common PRIVATE
+  RAYPICK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 target_link_libraries(raypick_bench_common PUBLIC raypick_scenes raypick::io benchmark::benchmark)
 
 function(raypick_add_bench target backend)
-  add_executable(${target})
+  add_executable(${target} embree_recipes.cpp)
   raypick_configure(${target})
   target_link_libraries(${target} PRIVATE raypick_bench_common raypick_oracle_common ${backend})
+  add_test(NAME ${target} COMMAND ${target} --small --rounds=1 --rows=table,further)
 endfunction()
 
 raypick_add_bench(raypick_bench raypick_embree)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <fstream>
 
 #include "raypick/error.hpp"
 #include "raypick/oracle/embree.hpp"
@@ -16,7 +17,13 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
     return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-std::vector<Row> further_rows() { return {}; }
+std::string processor_name() {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+        if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+    }
+    return "an unnamed processor";
+}
 
 std::vector<Row> chosen_rows(const Settings& settings) {
     std::vector<Row> chosen;
@@ -30,7 +37,9 @@ std::vector<Row> chosen_rows(const Settings& settings) {
         }
     };
     offer("table", table_rows());
-    offer("further", further_rows());
+    offer("further", scaling_rows());
+    offer("further", edit_rows());
+    offer("further", query_rows());
     for (const std::string& name : settings.rows) {
         if (!lists(known, name))
             throw Error(ErrorCode::invalid_argument, "there is no row " + name);
@@ -98,8 +107,9 @@ public:
                         run.GetAdjustedRealTime());
             for (const auto& [name, counter] : run.counters) {
                 const bool is_rate = name.ends_with("rate");
-                std::printf("  %s %-6.3g%s", name.c_str(), counter.value / (is_rate ? 1e6 : 1),
-                            is_rate ? "M/s" : "");
+                const double value = counter.value / (is_rate ? 1e6 : 1);
+                std::printf("  %s %5.*g%s", name.c_str(), value < 999 ? 3 : 9, value,
+                            is_rate ? " M/s" : "");
             }
             std::printf("  %s\n", run.report_label.c_str());
             std::fflush(stdout);
@@ -118,7 +128,8 @@ int run_benchmark(const Settings& settings) {
     }
     benchmark::AddCustomContext("raypick", std::string(version()));
     benchmark::AddCustomContext("raypick_isa", std::string(instruction_set()));
-    benchmark::AddCustomContext("compiler", __VERSION__);
+    benchmark::AddCustomContext("processor", processor_name());
+    benchmark::AddCustomContext("compiler", RAYPICK_COMPILER);
     if (settings.options.embree) {
         benchmark::AddCustomContext("embree", oracle::embree_version());
         benchmark::AddCustomContext("embree_max_isa",

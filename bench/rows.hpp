@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "oracle/timer.hpp"
+#include "oracle/workload.hpp"
 #include "stages.hpp"
 
 namespace raypick::bench {
@@ -44,7 +46,31 @@ inline std::vector<std::string> table_scenes() {
 // The ratios to Embree that `raypick bench` gives too.
 std::vector<Row> table_rows();
 
-// The ratio and both rates, or raypick's rate alone if Embree's time is zero.
-Result against_embree(std::size_t count, double raypick_seconds, double embree_seconds);
+// How raypick's own speed and memory go with threads, batch size, masks and awkward geometry.
+std::vector<Row> scaling_rows();
+// Moving, copying and deforming.
+std::vector<Row> edit_rows();
+// All hits, nearest points and lost rays, against Embree.
+std::vector<Row> query_rows();
+
+// Adds the row NAME_VARIANT for each variant.
+void add_variants(std::vector<Row>& rows, const std::string& name,
+                  const std::vector<std::string>& variants, const std::vector<std::string>& scenes,
+                  Result (*run)(const Context& context, const std::string& variant));
+
+// The ratio and both rates, or raypick's rate alone if Embree did not run.
+Result against_embree(const oracle::Timing& timing);
+
+// How many times as long `changed` takes as `plain`.
+Result slowdown(const Context& context, const oracle::Contender& changed,
+                const oracle::Contender& plain);
+
+// One of the table's rows on a stage.
+oracle::Workload workload(const Context& context, const scenes::Stage& stage,
+                          const std::string& row);
+
+// Times raypick doing the work.
+oracle::Contender doing(const Scene& scene, oracle::Workload work,
+                        const Query& query = {.threads = 1});
 
 }  // namespace raypick::bench

@@ -31,7 +31,7 @@ int positive_number(const std::string& name, const std::string& text) {
 void print_usage() {
     std::puts(R"(Times raypick beside Embree. A result is named ROW/SCENE.
 
-  --models=FOLDER   where bunny.obj, 2CylinderEngine.glb and dream-apartment.glb are
+  --models=FOLDER   holds bunny.obj, 2CylinderEngine.glb, dream-apartment.glb and bunny00.off
   --rows=A,B        rows, or the groups "table" (the default) and "further"
   --scenes=A,B      only these scenes
   --alone           time raypick alone, and build nothing of Embree's

@@ -17,10 +17,11 @@ struct RealModel {
     glm::dvec3 target;
 };
 
-constexpr std::array<RealModel, 3> real_models{{
+constexpr std::array<RealModel, 4> real_models{{
     {"bunny", "bunny.obj", {0, -0.2, 2.2}, {0, -0.3, 0}},
     {"engine", "2CylinderEngine.glb", {0.4, 1.5, 3}, {0, 0, 0}},
     {"apartment", "dream-apartment.glb", {0.2, 0, 0.2}, {-1, -0.3, -1}},
+    {"closed_bunny", "bunny00.off", {0, -0.3, 0}, {1, 0, 0}},
 }};
 
 const RealModel* find_real_model(std::string_view name) {

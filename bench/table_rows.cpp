@@ -15,8 +15,7 @@ Result time_table_row(const Context& context, const std::string& row) {
                                  " of " + std::to_string(checked.rays) + " rays");
     }
 
-    Result result = against_embree(timing.count, timing.raypick_seconds, timing.embree_seconds);
-    result.label = timing.embree_mode;
+    Result result = against_embree(timing);
     if (checked.rays > 0) {
         result.figures["hits"] =
             static_cast<double>(checked.hits) / static_cast<double>(checked.rays);
@@ -25,15 +24,6 @@ Result time_table_row(const Context& context, const std::string& row) {
 }
 
 }  // namespace
-
-Result against_embree(std::size_t count, double raypick_seconds, double embree_seconds) {
-    Result result{raypick_seconds, {{"rate", static_cast<double>(count) / raypick_seconds}}};
-    if (embree_seconds > 0) {
-        result.figures["embree_rate"] = static_cast<double>(count) / embree_seconds;
-        result.figures["ratio"] = embree_seconds / raypick_seconds;
-    }
-    return result;
-}
 
 std::vector<Row> table_rows() {
     std::vector<Row> rows;

@@ -13,29 +13,11 @@
 namespace raypick::oracle {
 namespace {
 
-// A flat tree of more triangles than this takes Embree gigabytes, which is why users instance.
-constexpr std::size_t most_triangles_to_flatten = 20'000'000;
-
 // The scene in one of Embree's layouts.
 struct Arrangement {
-    std::string name;
     std::shared_ptr<const EmbreeInput> input;
     std::optional<embree::Tree> best_tree = std::nullopt;
 };
-
-std::vector<Arrangement> arrange(const Scene& scene) {
-    const auto shared = std::make_shared<EmbreeInput>(embree_input(scene, Layout::instanced));
-    std::size_t triangles = 0;
-    bool has_instances = false;
-    for (const EmbreeInput::Object& object : shared->objects) {
-        triangles += shared->parts[object.part].mesh.triangle_count();
-        has_instances = has_instances || object.is_instance;
-    }
-    if (!has_instances) return {{"flat", shared}};
-    if (triangles > most_triangles_to_flatten) return {{"instanced", shared}};
-    return {{"flat", std::make_shared<EmbreeInput>(embree_input(scene, Layout::flat))},
-            {"instanced", shared}};
-}
 
 // One way for Embree to do a row.
 struct Candidate {
@@ -101,17 +83,6 @@ Comparison check_answers(const Reference& reference, const Workload& work,
     return result;
 }
 
-// Fills in the times of raypick, which is the first contender, and of the best of the rest.
-void race(const std::vector<Contender>& contenders, const std::vector<std::string>& embree_modes,
-          int rounds, Timing& timing) {
-    const std::vector<double> times = best_times(contenders, rounds);
-    timing.raypick_seconds = times.front();
-    if (embree_modes.empty()) return;
-    const auto best = std::min_element(times.begin() + 1, times.end());
-    timing.embree_seconds = *best;
-    timing.embree_mode = embree_modes[static_cast<std::size_t>(best - times.begin() - 1)];
-}
-
 }  // namespace
 
 struct Benchmark::State {
@@ -130,7 +101,7 @@ struct Benchmark::State {
                     embree::build(device, arrangement.input, {.quality = embree::Quality::high});
             }
             for (embree::Mode& mode : embree::modes_for(work)) {
-                mode.name = arrangement.name + ", " + mode.name;
+                mode.name = arrangement.input->name() + ", " + mode.name;
                 candidates.push_back({&*arrangement.best_tree, mode});
             }
         }
@@ -143,21 +114,16 @@ struct Benchmark::State {
         Answers ours(work);
         Answers theirs(work);
         const Query query{.threads = work.call_size > 0 ? 1 : options.threads};
-        std::vector<Contender> contenders{
-            [&] { return seconds_of([&] { run_raypick(scene, work, ours, query); }); }};
-        std::vector<std::string> modes;
+        std::vector<Rival> rivals;
         for (const Candidate& candidate : front_runners(work, theirs)) {
-            modes.push_back(candidate.mode.name);
-            contenders.emplace_back([&, candidate] {
-                return seconds_of([&] {
-                    embree::trace(*candidate.tree, candidate.mode, work, theirs, query.threads);
-                });
-            });
+            const auto run = [&, candidate] {
+                embree::trace(*candidate.tree, candidate.mode, work, theirs, query.threads);
+            };
+            rivals.push_back({candidate.mode.name, timed(run)});
         }
-        Timing timing;
-        timing.count = work.size();
-        race(contenders, modes, options.rounds, timing);
-        if (modes.empty()) return timing;
+        Timing timing = race(work.size(), timed([&] { run_raypick(scene, work, ours, query); }),
+                             rivals, options.rounds);
+        if (rivals.empty()) return timing;
 
         if (!reference) reference.emplace(scene);
         timing.comparison = work.call == Workload::Call::occluded
@@ -169,21 +135,18 @@ struct Benchmark::State {
     // Neither side pays for freeing its tree.
     [[nodiscard]] Timing time_build() const {
         const Rebuild rebuild(scene);
-        std::vector<Contender> contenders{[&] { return rebuild.seconds(options.threads); }};
-        std::vector<std::string> modes;
+        std::vector<Rival> rivals;
         for (const Arrangement& arrangement : arrangements) {
-            modes.push_back(arrangement.name + ", medium quality");
-            contenders.emplace_back([&] {
+            const auto seconds = [&] {
                 embree::Tree tree;
                 return seconds_of([&] {
                     tree = embree::build(device, arrangement.input, {.threads = options.threads});
                 });
-            });
+            };
+            rivals.push_back({arrangement.input->name() + ", medium quality", seconds});
         }
-        Timing timing;
-        timing.count = rebuild.size();
-        race(contenders, modes, options.rounds, timing);
-        return timing;
+        const auto ours = [&] { return rebuild.seconds(options.threads); };
+        return race(rebuild.size(), ours, rivals, options.rounds);
     }
 };
 
@@ -204,7 +167,7 @@ Benchmark::Benchmark(const Scene& scene, const Camera& camera, const BenchmarkOp
     }
     if (options.embree && has_embree()) {
         state_->device = embree::make_device(options.embree_avx512);
-        state_->arrangements = arrange(scene);
+        for (const auto& input : competing_inputs(scene)) state_->arrangements.push_back({input});
     }
 }
 

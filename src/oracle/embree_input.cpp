@@ -40,6 +40,11 @@ EmbreeInput::Part moved_part(const Mesh& mesh, const glm::dmat4& matrix) {
 
 }  // namespace
 
+bool EmbreeInput::has_instances() const {
+    return std::any_of(objects.begin(), objects.end(),
+                       [](const Object& object) { return object.is_instance; });
+}
+
 std::array<float, 12> embree_transform(const glm::dmat4& matrix) {
     std::array<float, 12> result{};
     for (int i = 0; i < 12; ++i) {
@@ -76,6 +81,16 @@ EmbreeInput embree_input(const Scene& scene, Layout layout) {
         }
     }
     return input;
+}
+
+std::vector<std::shared_ptr<const EmbreeInput>> competing_inputs(const Scene& scene) {
+    const auto shared = std::make_shared<EmbreeInput>(embree_input(scene, Layout::instanced));
+    std::size_t triangles = 0;
+    for (const EmbreeInput::Object& object : shared->objects) {
+        triangles += shared->parts[object.part].mesh.triangle_count();
+    }
+    if (!shared->has_instances() || triangles > 20'000'000) return {shared};
+    return {std::make_shared<EmbreeInput>(embree_input(scene, Layout::flat)), shared};
 }
 
 }  // namespace raypick::oracle

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include "raypick/scene.hpp"
@@ -38,10 +40,17 @@ struct EmbreeInput {
     std::vector<Object> objects;
     // By id: the part was mirrored on its way into the world, so its winding is reversed.
     std::vector<bool> mirrored;
+
+    [[nodiscard]] bool has_instances() const;
+    [[nodiscard]] std::string name() const { return has_instances() ? "instanced" : "flat"; }
 };
 
 // Throws `Error` if the scene has uncommitted edits.
 EmbreeInput embree_input(const Scene& scene, Layout layout);
+
+// The layouts that may be Embree's fastest. A scene of over 20M triangles with instances is not
+// flattened, as that would take gigabytes.
+std::vector<std::shared_ptr<const EmbreeInput>> competing_inputs(const Scene& scene);
 
 // The upper three rows, column by column.
 std::array<float, 12> embree_transform(const glm::dmat4& matrix);

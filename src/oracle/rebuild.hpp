@@ -24,6 +24,8 @@ public:
         }
     }
 
+    [[nodiscard]] const std::vector<Mesh>& meshes() const { return meshes_; }
+
     // Triangles and objects.
     [[nodiscard]] std::size_t size() const {
         std::size_t count = objects_.size();

@@ -75,7 +75,7 @@ struct Recipe {
     Stage (*make)(bool full);
 };
 
-constexpr std::array<Recipe, 9> recipes{{
+constexpr std::array<Recipe, 10> recipes{{
     {"flat",
      [](bool full) {
          return seen_closely(scene_of(full ? rock_pile(64) : pile_of({rock(6)}, 8)));
@@ -86,6 +86,10 @@ constexpr std::array<Recipe, 9> recipes{{
          return seen_closely(
              instances_of({rock(n, 1), rock(2 * n, 2), rock(3 * n, 3), rock(4 * n, 4)},
                           scattered(full ? 10'000 : 60)));
+     }},
+    {"swarm",
+     [](bool full) {
+         return seen_closely(instances_of({rock(2)}, scattered(full ? 100'000 : 200)));
      }},
     {"terrain",
      [](bool full) {

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <type_traits>
 
 #include "bvh/parallel.hpp"
-#include "oracle/embree/api.hpp"
 #include "oracle/embree/blocks.hpp"
+#include "oracle/embree/slots.hpp"
 #include "oracle/embree/tree.hpp"
 #include "pick/camera_state.hpp"
 
@@ -21,51 +20,6 @@ namespace raypick::oracle::embree {
 namespace {
 
 using Form = Mode::Form;
-
-// A slot is one of Embree's structures for 1, 8 or 16 rays, with or without their hits.
-template <class Slot>
-concept WithHit = requires(Slot slot) {
-    slot.hit;
-};
-
-template <class Slot>
-constexpr std::size_t lanes_of() {
-    if constexpr (WithHit<Slot>) {
-        return sizeof(Slot::ray) / sizeof(RTCRay);
-    } else {
-        return sizeof(Slot) / sizeof(RTCRay);
-    }
-}
-
-template <class Field>
-auto& lane(Field& field, std::size_t i) {
-    if constexpr (std::is_array_v<Field>) {
-        return field[i];
-    } else {
-        return field;
-    }
-}
-
-template <class Slot>
-void put(Slot& slot, std::size_t i, const RTCRay& ray) {
-    if constexpr (WithHit<Slot>) {
-        put(slot.ray, i, ray);
-        lane(slot.hit.geomID, i) = lane(slot.hit.instID[0], i) = RTC_INVALID_GEOMETRY_ID;
-    } else {
-        lane(slot.org_x, i) = ray.org_x;
-        lane(slot.org_y, i) = ray.org_y;
-        lane(slot.org_z, i) = ray.org_z;
-        lane(slot.tnear, i) = ray.tnear;
-        lane(slot.dir_x, i) = ray.dir_x;
-        lane(slot.dir_y, i) = ray.dir_y;
-        lane(slot.dir_z, i) = ray.dir_z;
-        lane(slot.time, i) = ray.time;
-        lane(slot.tfar, i) = ray.tfar;
-        lane(slot.mask, i) = ray.mask;
-        lane(slot.id, i) = ray.id;
-        lane(slot.flags, i) = ray.flags;
-    }
-}
 
 template <class Slot>
 void take(const Slot& slot, std::size_t i, std::size_t row, Answers& answers) {
@@ -91,17 +45,12 @@ struct Task {
 
 template <class Slot, bool as_stream>
 void trace_slots(RTCScene scene, Caller& caller, Slot* slots, std::size_t count) {
-    constexpr std::size_t lanes = lanes_of<Slot>();
-    alignas(64) static constexpr std::array<int, 16> all_valid{-1, -1, -1, -1, -1, -1, -1, -1,
-                                                               -1, -1, -1, -1, -1, -1, -1, -1};
     if constexpr (as_stream) {
 #if RAYPICK_EMBREE_MAJOR == 3
         caller.stream(scene, slots, static_cast<unsigned>(count));
 #endif
-    } else if constexpr (lanes == 1) {
-        for (std::size_t i = 0; i < count; ++i) caller.trace(scene, slots[i]);
     } else {
-        for (std::size_t i = 0; i < count; ++i) caller.trace(scene, slots[i], all_valid.data());
+        for (std::size_t i = 0; i < count; ++i) trace_slot(caller, scene, slots[i]);
     }
 }
 

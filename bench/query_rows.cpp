@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "embree_recipes.hpp"
+#include "raypick/all_hits.hpp"
+#include "raypick/inside.hpp"
+#include "raypick/nearest.hpp"
+#include "raypick/oracle/embree.hpp"
+#include "raypick/raycast.hpp"
+#include "rows.hpp"
+#include "scenes/rays.hpp"
+
+namespace raypick::bench {
+namespace {
+
+namespace embree = oracle::embree;
+
+// The scene in each layout, or in none if raypick runs alone.
+std::vector<embree::Tree> embree_trees(const Context& context, bool filters) {
+    std::vector<embree::Tree> trees;
+    if (!context.settings.options.embree) return trees;
+    const embree::Device device = embree::make_device(context.settings.options.embree_avx512);
+    for (const auto& input : oracle::competing_inputs(context.stage().scene)) {
+        trees.push_back(
+            embree::build(device, input, {.quality = embree::Quality::high, .filters = filters}));
+    }
+    return trees;
+}
+
+// Embree goes wrong near a few edges. More than that would mean that the sides did different work.
+template <class Agrees>
+void require_agreement(std::size_t count, const Agrees& agrees) {
+    std::size_t differences = 0;
+    for (std::size_t row = 0; row < count; ++row) differences += agrees(row) ? 0 : 1;
+    if (differences > count / 100) {
+        throw std::runtime_error("Embree differs on " + std::to_string(differences) + " of " +
+                                 std::to_string(count) + " queries");
+    }
+}
+
+Result all_hits(const Context& context, const std::string& kind) {
+    const scenes::Stage& stage = context.stage();
+    std::vector<Ray> rays =
+        workload(context, stage, kind == "pixels" ? "coherent_64" : "one_ray").rays;
+    rays.resize(rays.size() / 2);
+
+    Lists<Hit> ours;
+    Lists<Hit> theirs;
+    std::vector<oracle::Rival> rivals;
+    for (const embree::Tree& tree : embree_trees(context, true)) {
+        const auto in_form = [&](bool as_packets) {
+            return oracle::timed(
+                [&, tree, as_packets] { theirs = embree_all_hits(tree, rays, as_packets); });
+        };
+        rivals.push_back({tree.input->name() + ", single rays", in_form(false)});
+        if (kind == "pixels")
+            rivals.push_back({tree.input->name() + ", packets of 8, coherent", in_form(true)});
+    }
+    const auto run = [&] { ours = raycast_all(stage.scene, rays, {}, {.threads = 1}); };
+    Result result =
+        against_embree(oracle::race(rays.size(), oracle::timed(run), rivals, context.rounds()));
+    require_agreement(theirs.size(),
+                      [&](std::size_t row) { return ours[row].size() == theirs[row].size(); });
+    result.figures["hits"] =
+        static_cast<double>(ours.items.size()) / static_cast<double>(rays.size());
+    return result;
+}
+
+Result nearest_points(const Context& context) {
+    const Scene& scene = context.stage().scene;
+    const Aabb bounds = scene.bounds();
+    scenes::Random random(1);
+    std::vector<glm::dvec3> points(context.count(30'000));
+    for (glm::dvec3& point : points) point = random.in_box(bounds);
+
+    std::vector<NearestPoint> ours(points.size());
+    std::vector<float> theirs(points.size());
+    std::vector<oracle::Rival> rivals;
+    for (const embree::Tree& tree : embree_trees(context, false)) {
+        rivals.push_back({tree.input->name() + ", point query",
+                          oracle::timed([&, tree] { embree_distances(tree, points, theirs); })});
+    }
+    const auto run = [&] { nearest_point(scene, points, ours, {}, {.threads = 1}); };
+    const oracle::Timing timing =
+        oracle::race(points.size(), oracle::timed(run), rivals, context.rounds());
+
+    const double tolerance = 1e-5 * bounds.bounding_sphere().radius;
+    require_agreement(rivals.empty() ? 0 : points.size(), [&](std::size_t row) {
+        return std::abs(ours[row].distance - theirs[row]) <= tolerance;
+    });
+    return against_embree(timing);
+}
+
+// Rays from inside a closed mesh at each vertex and edge midpoint of each triangle, all of which
+// must hit.
+Result leaks(const Context& context) {
+    const Scene& scene = context.stage().scene;
+    const glm::dvec3 origin = context.stage().view.eye;
+    if (!inside(scene, origin)) throw std::runtime_error("the rays do not start inside the mesh");
+    const std::vector<Ray> rays = scenes::rays_at_vertices_and_edges(scene, ObjectId{0}, origin);
+    std::vector<Hit> hits(rays.size());
+    const auto lost = [&] {
+        return static_cast<double>(std::count(hits.begin(), hits.end(), Hit{}));
+    };
+
+    Result result{oracle::seconds_of([&] { raycast(scene, rays, hits); })};
+    result.figures = {{"rays", static_cast<double>(rays.size())}, {"lost", lost()}};
+    if (!context.settings.options.embree) return result;
+    for (const bool robust : {false, true}) {
+        oracle::raycast(oracle::EmbreeScene(scene, {.robust = robust}), rays, hits);
+        result.figures[robust ? "embree_robust_lost" : "embree_lost"] = lost();
+    }
+    return result;
+}
+
+}  // namespace
+
+std::vector<Row> query_rows() {
+    std::vector<Row> rows;
+    add_variants(rows, "all_hits", {"pixels", "random"}, table_scenes(), all_hits);
+    rows.push_back({"nearest", table_scenes(), nearest_points});
+    rows.push_back({"leaks", {"closed_bunny"}, leaks});
+    return rows;
+}
+
+}  // namespace raypick::bench

@@ -1,0 +1,258 @@
+#!/usr/bin/env python3
+"""Turns the benchmark programs' JSON into Markdown tables and an SVG chart.
+
+Where several files have the same result, the one with the lowest ratio counts.
+"""
+
+import argparse
+import json
+import math
+import statistics
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+TITLES = {
+    "image": "1920x1080 image",
+    "clicks": "1M clicks in random order",
+    "random": "1M random rays, nearest hit",
+    "occluded": "1M random segments, any hit",
+    "lidar": "lidar sweep",
+    "parallel": "grid of parallel rays",
+    "coherent_64": "coherent batches of 64 rays",
+    "clicks_64": "64 clicks a call",
+    "clicks_1000": "1,000 clicks a call",
+    "clicks_16000": "16,000 clicks a call",
+    "one_ray": "one ray a call",
+    "build": "build",
+}
+
+# Numbers that Google Benchmark adds to each result.
+BOOKKEEPING = {
+    "family_index",
+    "per_family_instance_index",
+    "repetitions",
+    "repetition_index",
+    "threads",
+    "iterations",
+    "real_time",
+    "cpu_time",
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    row: str
+    scene: str
+    figures: dict[str, float]
+    mode: str
+    context: dict[str, str]
+
+    @property
+    def ratio(self) -> float:
+        return self.figures.get("ratio", math.inf)
+
+
+# By row, then by scene.
+Table = dict[str, dict[str, Result]]
+
+
+def read_results(path: Path) -> list[Result]:
+    document = json.loads(path.read_text())
+    context = {key: str(value) for key, value in document["context"].items()}
+    results = []
+    for run in document["benchmarks"]:
+        row, scene = run["name"].split("/")[:2]
+        if run.get("error_occurred"):
+            raise ValueError(f"{row}/{scene} failed: {run['error_message']}")
+        figures = {
+            key: value
+            for key, value in run.items()
+            if isinstance(value, int | float) and key not in BOOKKEEPING
+        }
+        results.append(Result(row, scene, figures, run.get("label", ""), context))
+    return results
+
+
+def lowest_ratios(results: Iterable[Result]) -> Table:
+    table: Table = {}
+    for result in results:
+        cells = table.setdefault(result.row, {})
+        if result.scene not in cells or result.ratio < cells[result.scene].ratio:
+            cells[result.scene] = result
+    return table
+
+
+def headline(table: Table) -> Table:
+    """The rows of the main table on which Embree ran."""
+    return {
+        row: table[row]
+        for row in TITLES
+        if row in table and all("ratio" in cell.figures for cell in table[row].values())
+    }
+
+
+def mean_ratio(cells: dict[str, Result]) -> float:
+    return statistics.geometric_mean(cell.ratio for cell in cells.values())
+
+
+def markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *lines])
+
+
+def scenes_of(table: Table) -> list[str]:
+    return list(dict.fromkeys(scene for cells in table.values() for scene in cells))
+
+
+def ratio_table(table: Table) -> str:
+    scenes = scenes_of(table)
+    lines = [
+        [
+            TITLES[row],
+            *(f"{cells[scene].ratio:.2f}" if scene in cells else "" for scene in scenes),
+            f"**{mean_ratio(cells):.2f}**",
+        ]
+        for row, cells in table.items()
+    ]
+    return markdown(["Work, one core", *scenes, "Geometric mean"], lines)
+
+
+def rate_table(table: Table) -> str:
+    def rates(cell: Result) -> str:
+        return f"{cell.figures['rate'] / 1e6:.1f} / {cell.figures['embree_rate'] / 1e6:.1f}"
+
+    scenes = scenes_of(table)
+    lines = [
+        [TITLES[row], *(rates(cells[scene]) if scene in cells else "" for scene in scenes)]
+        for row, cells in table.items()
+    ]
+    return markdown(["Work, one core", *scenes], lines)
+
+
+def mode_table(table: Table) -> str:
+    def mode(cell: Result) -> str:
+        return f"{cell.context['embree'].split('.')[0]}: {cell.mode}"
+
+    scenes = scenes_of(table)
+    lines = [
+        [TITLES[row], *(mode(cells[scene]) if scene in cells else "" for scene in scenes)]
+        for row, cells in table.items()
+    ]
+    return markdown(["Work", *scenes], lines)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def figure_table(table: Table) -> str:
+    """Any rows, with a line for each figure."""
+    lines = []
+    for row, cells in table.items():
+        for figure in next(iter(cells.values())).figures:
+            scale, unit = (1e6, " (M/s)") if figure.endswith("rate") else (1, "")
+            values = (f"{c.scene} {number(c.figures[figure] / scale)}" for c in cells.values())
+            lines.append([f"`{row}`", figure.replace("_", " ") + unit, ", ".join(values)])
+    return markdown(["Row", "Figure", "By scene"], lines)
+
+
+def hardware(results: Sequence[Result]) -> str:
+    context = results[0].context
+    versions = sorted({r.context["embree"] for r in results if "embree" in r.context})
+    peer = f" Embree {' and '.join(versions)}, held to AVX2." if versions else ""
+    return (
+        f"{context['processor']}, {context['num_cpus']} cores at {context['mhz_per_cpu']} MHz. "
+        f"raypick {context['raypick']} with its {context['raypick_isa']} kernels, "
+        f"built by {context['compiler']}.{peer}"
+    )
+
+
+def report(results: Sequence[Result], wide_results: Sequence[Result]) -> str:
+    table = lowest_ratios(results)
+    main_rows = headline(table)
+    wide_rows = headline(lowest_ratios(wide_results))
+    other_rows = {row: cells for row, cells in table.items() if row not in main_rows}
+
+    parts = [hardware(results)]
+    if main_rows:
+        parts += ["raypick's speed over that of Embree's fastest version and mode:"]
+        parts += [ratio_table(main_rows)]
+        parts += ["Millions of rays (for a build, triangles) a second, raypick / Embree:"]
+        parts += [rate_table(main_rows)]
+        parts += ["Embree's fastest version and mode:", mode_table(main_rows)]
+    if wide_rows:
+        parts += ["The ratios when Embree may use AVX-512:", ratio_table(wide_rows)]
+    if other_rows:
+        parts += ["Further figures:", figure_table(other_rows)]
+    return "\n\n".join(parts)
+
+
+def chart(table: Table) -> str:
+    """A bar for each row's geometric mean, and a dot for each scene."""
+    width, left, right, top, step = 760, 220, 70, 74, 28
+    bottom = top + step * len(table)
+    most = math.ceil(max(1.5, *(c.ratio for cells in table.values() for c in cells.values())))
+
+    def x_of(ratio: float) -> float:
+        return round(left + ratio / most * (width - left - right), 1)
+
+    def text(x: float, y: float, words: str, attributes: str = "") -> str:
+        return f'<text x="{x}" y="{y}" {attributes}>{words}</text>'
+
+    def rule(ratio: float, colour: str) -> str:
+        return f'<path d="M{x_of(ratio)} {top - 6}V{bottom}" stroke="{colour}"/>'
+
+    title = "Speed relative to Embree at its best, on one core"
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 36}" '
+        f'width="{width}" font-family="Helvetica, Arial, sans-serif" font-size="14" fill="#1f2328">',
+        f"<title>{title}</title>",
+        '<rect width="100%" height="100%" rx="6" fill="#fff"/>',
+        text(20, 30, title, 'font-size="17" font-weight="bold"'),
+        text(20, 51, "Each dot is a scene, and each bar their geometric mean.", 'fill="#59636e"'),
+    ]
+    for tick in range(1, most + 1, math.ceil(most / 8)):
+        label = "Embree" if tick == 1 else f"{tick}&#215;"
+        parts += [rule(tick, "#d8dee4"), text(x_of(tick), bottom + 20, label, 'text-anchor="middle"')]
+    for index, (row, cells) in enumerate(table.items()):
+        y = top + step * index + step // 2
+        mean = mean_ratio(cells)
+        colour = "#6cb2f0" if mean >= 1 else "#f0b070"
+        parts += [
+            text(left - 10, y + 5, TITLES[row], 'text-anchor="end"'),
+            f'<path d="M{left} {y}H{x_of(mean)}" stroke="{colour}" stroke-width="18"/>',
+            *(f'<circle cx="{x_of(cell.ratio)}" cy="{y}" r="2.5"/>' for cell in cells.values()),
+            text(width - 16, y + 5, f"{mean:.2f}&#215;", 'text-anchor="end" font-weight="bold"'),
+        ]
+    return "\n".join([*parts, rule(1, "#1f2328"), "</svg>", ""])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path, help="what --benchmark_out wrote")
+    parser.add_argument("--chart", type=Path, help="also draw the main table in this SVG file")
+    arguments = parser.parse_args()
+
+    results: list[Result] = []
+    wide_results: list[Result] = []
+    for path in arguments.files:
+        try:
+            for result in read_results(path):
+                is_wide = result.context.get("embree_max_isa") == "avx512"
+                (wide_results if is_wide else results).append(result)
+        except (OSError, ValueError, KeyError) as error:
+            sys.exit(f"{path}: {error}")
+    if not results:
+        sys.exit("the files have no results on AVX2")
+    print(report(results, wide_results))
+
+    main_rows = headline(lowest_ratios(results))
+    if arguments.chart and main_rows:
+        arguments.chart.write_text(chart(main_rows))
+    elif arguments.chart:
+        print("No chart, as the main table has no ratios.", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
