@@ -250,7 +250,7 @@ CameraFile parse_camera(std::string_view text, const std::string& name) {
         },
         description);
 
-    CameraFile file{Camera::from(description)};
+    CameraFile file{Camera(description)};
     if (const std::string unused = keys.list_unused(); !unused.empty()) {
         file.notes.push_back(fmt::format("{}: this camera does not use {}", name, unused));
     }
