@@ -28,7 +28,7 @@ endforeach()
 
 if(RAYPICK_BUILD_TESTS)
   enable_testing()
-  foreach(part tests bench examples)
+  foreach(part tests bench examples fuzz)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
       add_subdirectory(${part})
     endif()

@@ -312,8 +312,8 @@ TEST_CASE("meshopt views are decoded") {
         add(meshopt_encodeVertexBuffer(packed, sizeof(packed), vertices, 3, 12) - cut,
             fmt::format("'mode':'ATTRIBUTES','byteStride':{},'filter':'{}'", stride, filter),
             "'type':'VEC3','componentType':5126");
-        const auto encode =
-            mode == "TRIANGLES" ? meshopt_encodeIndexBuffer : meshopt_encodeIndexSequence;
+        auto* encode = &meshopt_encodeIndexSequence<unsigned>;
+        if (mode == "TRIANGLES") encode = &meshopt_encodeIndexBuffer<unsigned>;
         add(encode(packed, sizeof(packed), indices, 3), "'byteStride':2,'mode':'" + mode + "'",
             "'type':'SCALAR','componentType':5123");
         file.meshes = primitive(",'indices':1");

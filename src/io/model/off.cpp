@@ -24,8 +24,8 @@ struct OffHeader {
 OffHeader read_off_header(TextCursor& text) {
     OffHeader header;
     text.find_word();
-    const std::string keyword = lower_case(TextCursor(text).word());
-    if (keyword.find("off") != std::string::npos) {
+    const bool has_keyword = lower_case(TextCursor(text).word()).find("off") != std::string::npos;
+    if (has_keyword) {
         header.texcoords = text.accept('S') && text.accept('T');
         text.accept('C');
         header.normals = text.accept('N');
@@ -44,7 +44,7 @@ OffHeader read_off_header(TextCursor& text) {
         }
         text.find_word();
     }
-    header.vertices = text.count("'OFF' and the number of vertices");
+    header.vertices = text.count(has_keyword ? "the number of vertices" : "'OFF'");
     text.find_word();
     header.faces = text.count("the number of faces");
     if (!text.at_line_end()) header.edges = text.count("the number of edges");

@@ -1,0 +1,61 @@
+// The model readers and the pack.
+
+#include <cstring>
+#include <stdexcept>
+
+#include "io/model/pack.hpp"
+#include "raypick/error.hpp"
+#include "raypick/io/model.hpp"
+#include "raypick/raycast.hpp"
+#include "target.hpp"
+
+namespace raypick::fuzz {
+namespace {
+
+constexpr io::LoadOptions one_thread{.threads = 1};
+
+// Whatever loads can be queried, and survives packing.
+void use_model(const io::Model& model) {
+    const Ray ray{{1, 1, 5}, {0, 0, -1}};
+    try {
+        const io::Model unpacked = io::load_bytes(io::save_bytes(model), {}, one_thread);
+        require(raycast(unpacked.scene, ray) == raycast(model.scene, ray), "a pack hits the same");
+    } catch (const Error& error) {
+        throw std::logic_error(error.what());
+    }
+}
+
+void parse_model(std::string_view bytes, std::string_view name) {
+    const io::Model model = io::load_bytes(bytes, name, one_thread);
+    for (const ObjectId object : model.scene.objects()) {
+        const Mesh mesh = model.scene.mesh(object);
+        const io::ObjectSource& source = model.sources.at(static_cast<std::size_t>(object));
+        const std::size_t faces = source.faces.table().size();
+        const std::size_t vertices = source.vertices.table().size();
+        require(io::is_pack(bytes) || ((faces == 0 || faces == mesh.triangle_count()) &&
+                                       (vertices == 0 || vertices == mesh.vertex_count())),
+                "each triangle and vertex has a number in the file");
+    }
+    use_model(model);
+}
+
+// Mends the size and the checksum, which would otherwise stop every mutation at the door.
+void parse_pack(std::string_view bytes) {
+    std::string pack(bytes);
+    if (const std::uint64_t size = pack.size(); size >= io::pack_header_size + 8) {
+        std::memcpy(pack.data() + io::pack_header_size - 8, &size, 8);
+        const std::uint64_t checksum = io::pack_checksum({pack.data(), size - 8});
+        std::memcpy(pack.data() + size - 8, &checksum, 8);
+    }
+    parse_model(pack, "a.raypick");
+}
+
+const Target obj_target("obj", [](std::string_view bytes) { parse_model(bytes, "a.obj"); });
+const Target off_target("off", [](std::string_view bytes) { parse_model(bytes, "a.off"); });
+const Target ply_target("ply", [](std::string_view bytes) { parse_model(bytes, "a.ply"); });
+const Target stl_target("stl", [](std::string_view bytes) { parse_model(bytes, "a.stl"); });
+const Target gltf_target("gltf", [](std::string_view bytes) { parse_model(bytes, "a.gltf"); });
+const Target pack_target("pack", parse_pack);
+
+}  // namespace
+}  // namespace raypick::fuzz
