@@ -132,7 +132,7 @@ TEST_CASE("a bad OBJ is refused with its line and the cause") {
     CHECK(fault("f -4 1 2") ==
           "a.obj: line 4: vertex -4 is out of range: 3 vertices come before it");
     CHECK(fault("vn 0 0 1\nf 1//2 2 3") ==
-          "a.obj: line 5: normal 2 is out of range: the file has 1 normals");
+          "a.obj: line 5: normal 2 is out of range: the file has 1 normal");
     CHECK(fault("f 1 2") == "a.obj: line 4: the file is truncated: expected a face's third vertex");
     CHECK(fault("f 1 2 3 \\\n") ==
           "a.obj: line 4: the file is truncated: it ends with a line to be continued");

@@ -41,7 +41,7 @@ public:
         for (const auto& [number, offset] : forward_) {
             if (std::cmp_less_equal(number, list_size)) continue;
             text.fail_at(offset, fmt::format("{} {} is out of range: the file has {} {}", one_,
-                                             number, list_size, many_));
+                                             number, list_size, list_size == 1 ? one_ : many_));
         }
     }
 
