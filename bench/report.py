@@ -206,7 +206,7 @@ def chart(table: Table) -> str:
     title = "Speed relative to Embree at its best, on one core"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 36}" '
-        f'width="{width}" font-family="Helvetica, Arial, sans-serif" font-size="14" fill="#1f2328">',
+        f'width="{width}" font-family="Arial, sans-serif" font-size="14" fill="#1f2328">',
         f"<title>{title}</title>",
         '<rect width="100%" height="100%" rx="6" fill="#fff"/>',
         text(20, 30, title, 'font-size="17" font-weight="bold"'),
@@ -214,7 +214,10 @@ def chart(table: Table) -> str:
     ]
     for tick in range(1, most + 1, math.ceil(most / 8)):
         label = "Embree" if tick == 1 else f"{tick}&#215;"
-        parts += [rule(tick, "#d8dee4"), text(x_of(tick), bottom + 20, label, 'text-anchor="middle"')]
+        parts += [
+            rule(tick, "#d8dee4"),
+            text(x_of(tick), bottom + 20, label, 'text-anchor="middle"'),
+        ]
     for index, (row, cells) in enumerate(table.items()):
         y = top + step * index + step // 2
         mean = mean_ratio(cells)
