@@ -116,6 +116,7 @@ TEST_CASE("a_bad_row_is_refused_with_its_line_and_never_dropped") {
     check_table_refused("1,2x\n3,4\n", "line 1: '1,2x' is neither a header nor a row");
     check_table_refused("1x,2x\n3,4\n", "line 1");
     check_table_refused("5\n3,4\n", "line 1");
+    check_table_refused("# y x\n1 2x\n3 4\n", "line 2");
     check_table_refused("1 2x\n3 4\n", "line 1");
     check_table_refused("n,x,y\n\"a\nb\",1,2\nc,3,?\n", "line 4: y is '?'");
     check_table_refused("x,y,n\n1,2,\"a\n3,4,b\n", "line 2: a quote opens here");

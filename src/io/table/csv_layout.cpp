@@ -90,29 +90,33 @@ private:
     }
 
     void find_first_row() {
-        for (std::size_t looked_at = 0; !place_.rest.empty() && looked_at < max_title_lines;) {
+        while (!place_.rest.empty() && titles_.size() < max_title_lines) {
             std::string_view rest = place_.rest;
             const std::string_view line = take_text_line(rest);
-            const std::size_t first = line.find_first_not_of(" \t,;|\"");
-            if (first == std::string_view::npos) {
+            if (line.find_first_not_of(" \t,;|\"") == std::string_view::npos) {
                 next_line();
                 continue;
             }
-            ++looked_at;
             if (take_header()) continue;
             if (header_ && starts_rows_under(*header_)) return;
-            if (line[first] != '#') {
-                if (starts_bare_rows()) return;
-                titles_.push_back(place_);
-            }
+            const bool has_hash = line[line.find_first_not_of(" \t")] == '#';
+            if (!has_hash && starts_bare_rows()) return;
+            (has_hash ? comments_ : titles_).push_back(place_);
             next_line();
         }
         if (header_) return use(*header_, header_->separator);
-        if (titles_.empty()) return use_positions(shape_->columns);
+        if (titles_.empty()) {
+            use_positions(shape_->columns);
+            return refuse_rows_among_comments();
+        }
         refuse_near_header();
-        input_->fail(titles_[0].line,
-                     fmt::format("{} is neither a header nor a row of {}, which are {}",
-                                 quote_line(titles_[0]), shape_->what, shape_->synopsis));
+        refuse_line(titles_[0]);
+    }
+
+    [[noreturn]] void refuse_line(TextPlace place) const {
+        input_->fail(place.line, fmt::format("{} is neither a header nor a row of {}, which are {}",
+                                             excerpt(take_text_line(place.rest)), shape_->what,
+                                             shape_->synopsis));
     }
 
     // The best reading of a line as a header, whole or not.
@@ -141,6 +145,7 @@ private:
         }
         for (std::size_t i = 0; i < header.record.lines; ++i) next_line();
         header_ = std::move(header);
+        titles_.clear();
         return true;
     }
 
@@ -188,6 +193,7 @@ private:
 
     void use(const Header& header, char separator) {
         if (!header.match.fault.empty()) input_->fail(header.place.line, header.match.fault);
+        if (!titles_.empty()) refuse_line(titles_[0]);  // It is below the header.
         use_columns(header);
         layout_.separator = separator;
     }
@@ -222,7 +228,8 @@ private:
                 std::fill(layout_.fields.begin() + numbers, layout_.fields.end(), no_field);
                 layout_.width = row.fields.size();
             }
-            if (!titles_.empty()) {
+            refuse_rows_among_comments();
+            if (header_ || !titles_.empty()) {
                 layout_.notes.push_back(fmt::format(
                     "{}: no header names the columns, so they are taken as {} from line {}",
                     input_->name(), shape_->synopsis, place_.line));
@@ -252,15 +259,16 @@ private:
             // Such as "12 34" above rows with commas.
             const bool starts_with_number =
                 count_leading_numbers(first_record(title.rest, blanks)) >= shape_->required;
-            if (has_numbers || as_wide || starts_with_number) {
-                input_->fail(title.line,
-                             fmt::format("{} is neither a header nor a row of {}, which are {}",
-                                         quote_line(title), shape_->what, shape_->synopsis));
-            }
+            if (has_numbers || as_wide || starts_with_number) refuse_line(title);
         }
     }
 
-    static std::string quote_line(TextPlace place) { return excerpt(take_text_line(place.rest)); }
+    void refuse_rows_among_comments() const {
+        for (const TextPlace& comment : comments_) {
+            const CsvRecord record = first_record(comment.rest, layout_.separator);
+            if (!layout_.is_filler(record)) refuse_line(comment);
+        }
+    }
 
     // The first number that reads in only one way decides.
     [[nodiscard]] char detect_decimal_mark() const {
@@ -299,6 +307,7 @@ private:
     TextPlace place_;
     std::optional<Header> header_;
     std::vector<TextPlace> titles_;
+    std::vector<TextPlace> comments_;
     CsvLayout layout_;
 };
 

@@ -1,0 +1,68 @@
+// The readers of query files and camera files.
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "io/table/npy_header.hpp"
+#include "io/table/reader.hpp"
+#include "raypick/error.hpp"
+#include "raypick/io/camera_file.hpp"
+#include "target.hpp"
+
+namespace raypick::fuzz {
+namespace {
+
+// The values' bits, or the error.
+struct TableOutcome {
+    std::vector<std::uint64_t> bits;
+    std::string error;
+};
+
+TableOutcome read_in_blocks(std::string_view bytes, const io::TableShape& shape,
+                            io::BlockSizes sizes) {
+    TableOutcome outcome;
+    try {
+        io::Input input(bytes, "table");
+        const auto reader = io::open_table(input, shape, {.threads = 1}, sizes);
+        for (std::vector<double> values; reader->read(values);) {
+            require(values.size() % shape.columns == 0, "rows are whole");
+            for (const double value : values)
+                outcome.bits.push_back(std::bit_cast<std::uint64_t>(value));
+        }
+    } catch (const Error& error) {
+        return {{}, error.what()};
+    }
+    return outcome;
+}
+
+// A table is accepted if it holds any kind of query.
+void parse_table(std::string_view bytes) {
+    constexpr std::size_t head = 256;
+    std::string error;
+    bool accepted = false;
+    for (const io::TableShape* shape : {&io::ray_shape, &io::point_shape, &io::pixel_shape}) {
+        const TableOutcome whole = read_in_blocks(bytes, *shape, {.first = head});
+        const TableOutcome cut = read_in_blocks(bytes, *shape, {head, 61, 13});
+        require(whole.bits == cut.bits && whole.error.empty() == cut.error.empty(),
+                "where blocks end makes no difference");
+        accepted = accepted || whole.error.empty();
+        error += whole.error;
+    }
+    if (!accepted) throw Error(ErrorCode::bad_file, error);
+}
+
+const Target csv_target("csv", parse_table);
+
+const Target npy_target("npy", [](std::string_view bytes) {
+    if (!bytes.starts_with(io::npy_magic)) throw Error(ErrorCode::bad_file, "not an array");
+    parse_table(bytes);
+});
+
+const Target camera_target("camera", [](std::string_view bytes) {
+    const Camera camera = io::read_camera_bytes(bytes).camera;
+    require(Camera(camera.description()).width() == camera.width(), "a camera can be made again");
+    static_cast<void>(camera.ray({0, 0}));
+});
+
+}  // namespace
+}  // namespace raypick::fuzz
