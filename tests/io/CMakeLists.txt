@@ -7,4 +7,4 @@ raypick_add_test(models
   LIBRARIES raypick::io fmt::fmt meshoptimizer::meshoptimizer)
 target_compile_definitions(test_models PRIVATE RAYPICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 raypick_add_test(tables SOURCES camera_file_test.cpp csv_test.cpp npy_test.cpp writer_test.cpp
-                 LIBRARIES raypick::io)
+                 LIBRARIES raypick::io fmt::fmt)

@@ -1,12 +1,15 @@
 #include "io/table/writer.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <random>
 
 #include "io/table/cell_text.hpp"
+#include "io/table/number_text.hpp"
 #include "io/table_text.hpp"
 #include "io/temp_folder.hpp"
 
@@ -85,6 +88,30 @@ TEST_CASE("numbers_read_back_to_the_same_value_in_the_same_order") {
         for (std::size_t i = 1; i < read.size(); i += 2) read[i] = static_cast<float>(read[i]);
         CHECK(read == expected);
     }
+}
+
+TEST_CASE_TEMPLATE("numbers_of_every_size_and_length_print_as_fmt_prints_them", Real, float,
+                   double) {
+    std::mt19937_64 random(5);
+    std::string first_wrong;
+    const auto check = [&](Real value) {
+        std::array<char, io::max_number_bytes> text{};
+        const std::string printed(text.data(), io::print_number(text.data(), value));
+        if (first_wrong.empty() && printed != fmt::format("{}", value)) first_wrong = printed;
+    };
+    for (int power = -6; power < 18; ++power) {
+        const auto round = static_cast<Real>(std::pow(10.0, power));
+        for (const Real value :
+             {round, std::nextafter(round, Real(0)), Real(std::ldexp(1, power))}) {
+            check(value);
+        }
+        for (int i = 0; i < 1800; ++i) {
+            const double digits = std::uniform_real_distribution(-10.0, 10.0)(random);
+            check(static_cast<Real>(
+                std::stod(fmt::format("{:.{}f}1e{}", digits, 1 + i % 18, power))));
+        }
+    }
+    CHECK(first_wrong == "");
 }
 
 TEST_CASE("names_stay_text") {

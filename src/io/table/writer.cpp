@@ -7,18 +7,18 @@
 #include <cassert>
 #include <cmath>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "bvh/parallel.hpp"
 #include "io/printable.hpp"
 #include "io/table/cell_text.hpp"
 #include "io/table/npy_header.hpp"
+#include "io/table/number_text.hpp"
 
 namespace raypick::io {
 namespace {
 
-// The longest is like -1.2345678901234567e-308.
-constexpr std::size_t max_number_bytes = 24;
 constexpr std::size_t pieces_in_round = 32;
 constexpr std::size_t piece_bytes = std::size_t{1} << 19;
 
@@ -73,11 +73,12 @@ void RowPrinter::put_number(Number value) {
         const auto binary = static_cast<Binary>(value);
         std::memcpy(at_, &binary, sizeof binary);
         at_ += sizeof binary;
+    } else if constexpr (std::is_integral_v<Number>) {
+        at_ = fmt::format_to(at_, FMT_COMPILE("{}"), value);
     } else if (format_ == TableFormat::json && !std::isfinite(value)) {
         put("null");
     } else {
-        // Adding zero turns -0 into 0, which is the same value and less of a puzzle.
-        at_ = fmt::format_to(at_, FMT_COMPILE("{}"), value + Number{0});
+        at_ = print_number(at_, value);
     }
 }
 
