@@ -1,1 +1,22 @@
-target_sources(raypick PRIVATE exact.cpp parallel.cpp)
+target_sources(raypick PRIVATE
+  buffer.cpp dispatch.cpp exact.cpp mesh_tree.cpp parallel.cpp top_tree.cpp)
+
+# The kernels are compiled once for each instruction set. No compiler flag turns one on: a pragma in
+# src/simd does, for the kernels alone.
+set(instruction_sets portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  list(APPEND instruction_sets avx2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  list(APPEND instruction_sets neon)
+endif()
+
+foreach(isa IN LISTS instruction_sets)
+  string(TOUPPER ${isa} upper_isa)
+  add_library(raypick_${isa} OBJECT kernels.cpp)
+  raypick_configure(raypick_${isa})
+  target_compile_definitions(raypick_${isa} PRIVATE RAYPICK_TARGET_${upper_isa})
+  target_sources(raypick PRIVATE $<TARGET_OBJECTS:raypick_${isa}>)
+endforeach()
+
+# Inlining eight scalar copies of every operation takes long and gains little.
+target_compile_options(raypick_portable PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

@@ -69,7 +69,19 @@ ExactSum edge_volume(const ObjectRay& ray, const Float3& a, const Float3& b) {
 }
 
 int edge_sign(const ObjectRay& ray, const Float3& a, const Float3& b) {
-    return edge_volume(ray, a, b).sign();
+    double volume = 0;
+    double terms = 0;
+    for (int i = 0; i < 3; ++i) {
+        const int j = (i + 1) % 3;
+        const int k = (i + 2) % 3;
+        const double forward = (double{a[j]} - ray.origin[j]) * (double{b[k]} - ray.origin[k]);
+        const double back = (double{a[k]} - ray.origin[k]) * (double{b[j]} - ray.origin[j]);
+        volume += (forward - back) * ray.direction[i];
+        terms += (std::fabs(forward) + std::fabs(back)) * std::fabs(ray.direction[i]);
+    }
+    // Each term rounds at most 7 times.
+    if (std::fabs(volume) > terms * 0x1p-50) return volume > 0 ? 1 : -1;
+    return terms == 0 ? 0 : edge_volume(ray, a, b).sign();
 }
 
 bool crosses_exactly(const ObjectRay& ray, const Triangle& triangle) {

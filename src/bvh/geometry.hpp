@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -22,10 +23,30 @@ inline constexpr float roundoff = 0x1p-24f;
 // A computed t, where it is a normal float, is within this of the exact one, relatively.
 inline constexpr float t_error = 0x1p-16f;
 
+// The axes, turned so that a direction is longest along z.
+struct Axes {
+    int x, y, z;
+};
+
+inline Axes axes_along(const Float3& direction) {
+    int z = std::fabs(direction[0]) > std::fabs(direction[1]) ? 0 : 1;
+    if (std::fabs(direction[2]) >= std::fabs(direction[z])) z = 2;
+    return {z == 2 ? 0 : z + 1, z == 0 ? 2 : z - 1, z};
+}
+
 struct Box {
     Float3 lo{infinity, infinity, infinity};
     Float3 hi{-infinity, -infinity, -infinity};
 };
+
+inline bool is_empty(const Box& box) { return box.lo[0] > box.hi[0]; }
+
+inline double half_area(const Box& box) {
+    const double x = double{box.hi[0]} - box.lo[0];
+    const double y = double{box.hi[1]} - box.lo[1];
+    const double z = double{box.hi[2]} - box.lo[2];
+    return x * y + y * z + z * x;
+}
 
 // Ray and Hit have the layout of their public namesakes, so that kernels work on the caller's
 // arrays in place.

@@ -81,8 +81,7 @@ struct alignas(cache_line) Instance {
     const std::byte* tree = nullptr;
     Link root = no_link;
     std::uint32_t mask = 0;
-    bool identity = false;  // `inverse` is the identity, so directions need no moving.
-    bool flipped = false;   // The stored triangles wind the other way than the caller's.
+    bool flipped = false;  // The stored triangles wind the other way than the caller's.
 };
 static_assert(sizeof(Instance) == 128);
 
@@ -98,6 +97,12 @@ struct World {
     // the maximum norm.
     float margin_per_distance = 0;
     const Instance* const* pages = nullptr;
+    // The same links again, with boxes that hold each object's `Scene::world_bounds`. Those of
+    // `tree` hold only its triangles.
+    const std::byte* bounds_tree = nullptr;
+    // Roughly, for choosing a kernel: half the scene's diagonal, and the width of a leaf.
+    float radius = 0;
+    float leaf_size = 0;
 };
 
 inline const Instance& instance_of(const World& world, std::uint32_t object) {

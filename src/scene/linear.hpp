@@ -11,6 +11,11 @@
 
 namespace raypick::linear {
 
+inline glm::dvec3 in_double(const glm::vec3& a) { return {a.x, a.y, a.z}; }
+inline glm::vec3 in_float(const glm::dvec3& a) {
+    return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
+}
+
 inline glm::dvec3 add(const glm::dvec3& a, const glm::dvec3& b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z};
 }

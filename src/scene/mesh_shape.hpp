@@ -18,6 +18,6 @@ std::vector<std::uint32_t> tree_shape(const Mesh& mesh);
 
 // `Mesh(arrays)` with a saved shape. Any words are safe: it throws `Error` unless they describe a
 // tree that holds each triangle once.
-Mesh mesh_with_shape(const MeshArrays& arrays, std::span<const std::uint32_t> shape);
+Mesh mesh_with_shape(const MeshArrays& arrays, std::span<const std::uint32_t> words);
 
 }  // namespace raypick::detail

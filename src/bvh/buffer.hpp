@@ -1,0 +1,40 @@
+// Large arrays that start uninitialised.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace raypick::bvh {
+
+struct FreeBytes {
+    std::size_t alignment = 0;
+    void operator()(void* memory) const;
+};
+
+// Whether an array will be written in full. If so, and it is large, it asks for huge pages, which
+// spare both page faults and misses in address translation.
+enum class Filling { dense, sparse };
+
+// Aligned to a cache line at least.
+std::unique_ptr<void, FreeBytes> allocate_bytes(std::size_t bytes, Filling filling);
+
+template <class T>
+class Buffer {
+    static_assert(std::is_trivially_copyable_v<T>);
+
+public:
+    Buffer() = default;
+    explicit Buffer(std::size_t size, Filling filling = Filling::dense)
+        : memory_(allocate_bytes(size * sizeof(T), filling)), size_(size) {}
+
+    [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    T& operator[](std::size_t i) const { return data()[i]; }
+
+private:
+    std::unique_ptr<void, FreeBytes> memory_;
+    std::size_t size_ = 0;
+};
+
+}  // namespace raypick::bvh

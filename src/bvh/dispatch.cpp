@@ -1,0 +1,41 @@
+#include <cstdlib>
+#include <string>
+
+#include "bvh/kernels.hpp"
+#include "raypick/error.hpp"
+#include "simd/cpu.hpp"
+
+namespace raypick::bvh {
+
+// clang-format off
+namespace avx2 { extern const Kernels table; }
+namespace neon { extern const Kernels table; }
+namespace portable { extern const Kernels table; }
+// clang-format on
+
+std::span<const Kernels* const> available_kernels() {
+#if defined(__x86_64__)
+    static constexpr std::array sets{&avx2::table, &portable::table};
+    return std::span(sets).subspan(simd::cpu_has_avx2() ? 0 : 1);
+#elif defined(__aarch64__)
+    static constexpr std::array sets{&neon::table, &portable::table};
+    return sets;
+#else
+    static constexpr std::array sets{&portable::table};
+    return sets;
+#endif
+}
+
+const Kernels& choose_kernels() {
+    const char* wanted = std::getenv("RAYPICK_ISA");
+    if (wanted == nullptr || *wanted == 0) return *available_kernels().front();
+    std::string names;
+    for (const Kernels* set : available_kernels()) {
+        if (std::string_view(set->name) == wanted) return *set;
+        names += (names.empty() ? "" : ", ") + std::string(set->name);
+    }
+    throw Error(ErrorCode::unsupported,
+                "RAYPICK_ISA is '" + std::string(wanted) + "', but this CPU runs only: " + names);
+}
+
+}  // namespace raypick::bvh

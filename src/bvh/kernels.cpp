@@ -1,0 +1,37 @@
+// Compiled once for each instruction set.
+#include "bvh/kernels.hpp"
+
+#include "bvh/kernels/build.hpp"
+#include "bvh/kernels/fit.hpp"
+#include "bvh/kernels/interleaved.hpp"
+#include "bvh/kernels/packet.hpp"
+#include "bvh/kernels/single.hpp"
+#include "bvh/kernels/tile_sources.hpp"
+
+#define RAYPICK_QUOTE(name) #name
+#define RAYPICK_NAME_OF(isa) RAYPICK_QUOTE(isa)
+
+namespace raypick::bvh::RAYPICK_ISA {
+
+extern constinit const Kernels table{
+    .name = RAYPICK_NAME_OF(RAYPICK_ISA),
+    .trace_one = trace_one,
+    .trace_each = trace_each,
+    .trace_packets = trace_packets,
+    .trace_interleaved = trace_interleaved,
+    .trace_image = trace_image,
+    .trace_pixel_tile = trace_pixel_tile,
+    .trace_ray_tile = trace_ray_tile,
+    .make_rays = make_rays,
+    .is_good = is_good,
+    .cut_ray = cut_ray,
+    .move_ray = move_ray,
+    .intersect_one = intersect_one,
+    .box_triangles = box_triangles,
+    .build_shape = build_shape,
+    .fill_leaves = fill_leaves,
+    .fill_node = fill_node,
+    .turned_bounds = turned_bounds,
+};
+
+}  // namespace raypick::bvh::RAYPICK_ISA

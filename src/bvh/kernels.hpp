@@ -1,0 +1,52 @@
+// The kernels of one instruction set, and choosing among the sets.
+#pragma once
+
+#include <span>
+
+#include "bvh/job.hpp"
+#include "bvh/ray_grid.hpp"
+#include "bvh/shape.hpp"
+
+namespace raypick::bvh {
+
+// Every set gives the same bits. The headers in kernels/ say what each function does.
+struct Kernels {
+    const char* name;
+
+    // `rays[i]` is the ray of `rows[i]`.
+    Hit (*trace_one)(const Job&, const Ray&, std::size_t row);
+    void (*trace_each)(const Job&, const Ray* rays, const Rows& rows);
+    void (*trace_packets)(const Job&, const Ray* rays, const Rows& rows);
+    void (*trace_interleaved)(const Job&, const Ray* rays, const Rows& rows);
+
+    // These read their input at `rows[i]`. The last two return the steps that the tile took.
+    void (*trace_image)(const Job&, const RayGrid&, std::size_t first_tile, std::size_t end_tile);
+    unsigned (*trace_pixel_tile)(const Job&, const RayGrid&, const Pixel* pixels, const Rows& rows);
+    unsigned (*trace_ray_tile)(const Job&, Shared, const Ray* rays, const Rows& rows);
+
+    void (*make_rays)(const RayGrid&, const Pixel* pixels, const Rows& rows, bool clip, Ray* rays);
+    bool (*is_good)(const Ray&);
+    Ray (*cut_ray)(const Job&, Ray);
+    ObjectRay (*move_ray)(const Instance&, const Ray&);
+    bool (*intersect_one)(const ObjectRay&, const Triangle&, Sides, bool crosses, Hit&);
+
+    void (*box_triangles)(const MeshView&, std::size_t begin, std::size_t end, Item* items);
+    Shape (*build_shape)(Item* items, std::size_t count, Level, unsigned threads);
+    void (*fill_leaves)(const MeshView&, const std::array<std::uint32_t, width>* ids,
+                        std::size_t count, Leaf* leaves, Box* boxes);
+    Box (*fill_node)(Node&, const Link* links, const Box* boxes, unsigned count);
+    Box (*turned_bounds)(const Hull&, const std::array<Float3, 3>& columns);
+};
+
+// The sets that this CPU can run, the best first.
+std::span<const Kernels* const> available_kernels();
+
+// The best, or the one that RAYPICK_ISA names. Throws `Error` if that is not available.
+const Kernels& choose_kernels();
+
+inline const Kernels& kernels() {
+    static const Kernels& chosen = choose_kernels();
+    return chosen;
+}
+
+}  // namespace raypick::bvh

@@ -1,0 +1,275 @@
+// Making rays, checking them, cutting them, and moving them into a mesh's space.
+#pragma once
+
+#include <cstring>
+
+#include "bvh/job.hpp"
+#include "bvh/kernels/triangle_fallback.hpp"
+#include "bvh/ray_grid.hpp"
+#include "simd/simd.hpp"
+
+RAYPICK_SIMD_BEGIN
+namespace raypick::bvh::RAYPICK_ISA {
+
+// The t_max of a ray that is to hit nothing, or nothing more.
+inline constexpr float closed = -1;
+
+// A matrix's columns times (x, y, z). The lanes are either one ray's axes, or one axis of several
+// rays: the operations on each are the same, and so are the bits.
+template <class T>
+RAYPICK_INLINE T combine(const Vec3<T>& columns, const Vec3<T>& weights) {
+    return dot(columns, weights);
+}
+
+// One point or direction in the first three lanes. The fourth is whatever follows it in memory, so
+// nothing may depend on it.
+RAYPICK_INLINE f64x4 axes_of(const Double3& p) { return load(p.data()); }
+
+using simd::RAYPICK_ISA::splat3;
+RAYPICK_INLINE Vec3x4 splat3(const Double3& p) { return {splat(p[0]), splat(p[1]), splat(p[2])}; }
+
+RAYPICK_INLINE Vec3x4 columns_of(const Instance& instance) {
+    return {axes_of(instance.inverse[0]), axes_of(instance.inverse[1]),
+            axes_of(instance.inverse[2])};
+}
+
+RAYPICK_INLINE f64x4 moved_point(const Instance& instance, const Double3& point) {
+    return combine(columns_of(instance), splat3(point) - splat3(instance.anchor));
+}
+
+RAYPICK_INLINE f32x8 moved_direction(const Instance& instance, const Float3& direction) {
+    const Vec3x4 columns = columns_of(instance);
+    return combine(Vec3x8{narrow(columns.x), narrow(columns.y), narrow(columns.z)},
+                   splat3(direction.data()));
+}
+
+inline ObjectRay move_ray(const Instance& instance, const Ray& ray) {
+    float origin[8], direction[8];
+    store(origin, narrow(moved_point(instance, ray.origin)));
+    store(direction, moved_direction(instance, ray.direction));
+    return {{origin[0], origin[1], origin[2]}, {direction[0], direction[1], direction[2]}};
+}
+
+// The origins of eight rays.
+struct Origins {
+    double axes[3][8];
+
+    [[nodiscard]] RAYPICK_INLINE Vec3x4 half(int from) const {
+        return {load(axes[0] + from), load(axes[1] + from), load(axes[2] + from)};
+    }
+};
+
+// The rest of eight rays.
+struct Rays8 {
+    Vec3x8 direction;
+    f32x8 t_min, t_max;
+};
+
+RAYPICK_INLINE void fill_origins(Origins& origins, const Double3& origin) {
+    for (int axis = 0; axis < 3; ++axis) {
+        store(origins.axes[axis], splat(origin[axis]));
+        store(origins.axes[axis] + 4, splat(origin[axis]));
+    }
+}
+
+RAYPICK_INLINE void move_origins(const Instance& instance, const Origins& origins,
+                                 float (&moved)[3][8]) {
+    const Vec3x4 low = origins.half(0) - splat3(instance.anchor);
+    const Vec3x4 high = origins.half(4) - splat3(instance.anchor);
+    const auto& m = instance.inverse;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3x4 row{splat(m[0][axis]), splat(m[1][axis]), splat(m[2][axis])};
+        store(moved[axis], narrow(combine(row, low), combine(row, high)));
+    }
+}
+
+// An instance's 3x3 inverse, rounded to float.
+struct Turn {
+    float columns[3][4];
+};
+
+RAYPICK_INLINE Turn turn_of(const Instance& instance) {
+    Turn turn;
+    for (int i = 0; i < 3; ++i) store_low(turn.columns[i], narrow(axes_of(instance.inverse[i])));
+    return turn;
+}
+
+RAYPICK_INLINE void move_directions(const Turn& turn, const Vec3x8& directions,
+                                    float (&moved)[3][8]) {
+    const auto& m = turn.columns;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3x8 row{splat(m[0][axis]), splat(m[1][axis]), splat(m[2][axis])};
+        store(moved[axis], combine(row, directions));
+    }
+}
+
+// x * 0 is zero for finite numbers alone.
+RAYPICK_INLINE bool is_good(const Ray& ray) {
+    const f64x4 zero = splat(0.0);
+    const f64x4 direction = load_widened(ray.direction.data());
+    const unsigned finite = equal_bits(axes_of(ray.origin) * zero, direction * zero);
+    return (finite & 7) == 7 && (equal_bits(direction, zero) & 7) != 7 && ray.t_min >= 0 &&
+           ray.t_min <= ray.t_max;
+}
+
+// Narrows each interval to what the job's section planes keep. A cut gives way by twice t's error,
+// so that a face lying in the plane is kept whole.
+[[gnu::noinline]] inline void cut_by_planes(const Job& job, const Origins& origins, Rays8& rays) {
+    float directions[3][8];
+    store3(directions, rays.direction);
+    const f64x4 zero = splat(0.0);
+    for (std::size_t i = 0; i < job.plane_count; ++i) {
+        const Plane& plane = job.planes[i];
+        const Vec3x4 normal{splat(plane.a), splat(plane.b), splat(plane.c)};
+        f64x4 crossing[2];
+        unsigned entering = 0, leaving = 0, outside = 0;
+        for (int from = 0; from < 8; from += 4) {
+            const f64x4 height = dot_plus(normal, origins.half(from), splat(plane.d));
+            const f64x4 climb = dot(normal, widened(directions, from));
+            crossing[from / 4] = (zero - height) / climb;
+            entering |= less_bits(zero, climb) << from;
+            leaving |= less_bits(climb, zero) << from;
+            outside |= less_bits(height, zero) << from;
+        }
+        const f32x8 t = narrow(crossing[0], crossing[1]);
+        rays.t_min =
+            select(mask_of(entering), max(t * splat(1 - 2 * t_error), rays.t_min), rays.t_min);
+        rays.t_max =
+            select(mask_of(leaving), min(t * splat(1 + 2 * t_error), rays.t_max), rays.t_max);
+        rays.t_max = select(mask_of(outside & ~entering), splat(closed), rays.t_max);
+    }
+}
+
+// A bad ray stays as it is.
+inline Ray cut_ray(const Job& job, Ray ray) {
+    if (!is_good(ray)) return ray;
+    Origins origins;
+    fill_origins(origins, ray.origin);
+    Rays8 rays{splat3(ray.direction.data()), splat(ray.t_min), splat(ray.t_max)};
+    cut_by_planes(job, origins, rays);
+    ray.t_min = first(rays.t_min);
+    ray.t_max = first(rays.t_max);
+    return ray;
+}
+
+// Pixel coordinates, counted from the middle of the image.
+struct GridPoints {
+    f32x8 x, y;
+};
+
+RAYPICK_INLINE GridPoints from_middle(const RayGrid& grid, f32x8 x, f32x8 y) {
+    return {x - splat(0.5f * static_cast<float>(grid.width - 1)),
+            y - splat(0.5f * static_cast<float>(grid.height - 1))};
+}
+
+RAYPICK_INLINE f32x8 value_at(float at_centre, float per_x, float per_y, const GridPoints& at) {
+    return fma(at.x, splat(per_x), fma(at.y, splat(per_y), splat(at_centre)));
+}
+RAYPICK_INLINE f32x8 value_at(const Affine<float>& value, const GridPoints& at) {
+    return value_at(value.at_centre, value.per_x, value.per_y, at);
+}
+
+// The one formula for a camera's rays, when they share their origin. Each direction is `scale`
+// times the grid's.
+RAYPICK_INLINE Rays8 diverging_rays(const RayGrid& grid, const GridPoints& at, f32x8& scale) {
+    const auto& [centre, per_x, per_y] = grid.direction;
+    const Vec3x8 direction{value_at(centre[0], per_x[0], per_y[0], at),
+                           value_at(centre[1], per_x[1], per_y[1], at),
+                           value_at(centre[2], per_x[2], per_y[2], at)};
+    const f32x8 length = sqrt(dot(direction, direction));
+    const f32x8 zero = splat(0.0f);
+    scale = splat(1.0f) / length;
+    return {direction * scale, length / max(value_at(grid.near_clip, at), zero),
+            length / max(value_at(grid.far_clip, at), zero)};
+}
+
+// And when they are parallel.
+RAYPICK_INLINE Rays8 parallel_rays(const RayGrid& grid, const GridPoints& at, Origins& origins) {
+    float x[8], y[8];
+    store(x, at.x);
+    store(y, at.y);
+    const auto& [centre, per_x, per_y] = grid.origin;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int from = 0; from < 8; from += 4) {
+            store(origins.axes[axis] + from,
+                  fma(load_widened(x + from), splat(per_x[axis]),
+                      fma(load_widened(y + from), splat(per_y[axis]), splat(centre[axis]))));
+        }
+    }
+    return {splat3(grid.direction.at_centre.data()), max(value_at(grid.near_clip, at), splat(0.0f)),
+            value_at(grid.far_clip, at)};
+}
+
+RAYPICK_INLINE mask8 in_viewport(const RayGrid& grid, f32x8 x, f32x8 y) {
+    return (x >= splat(-0.5f)) & (x < splat(static_cast<float>(grid.width) - 0.5f)) &
+           (y >= splat(-0.5f)) & (y < splat(static_cast<float>(grid.height) - 0.5f));
+}
+
+// Eight of `rows`, starting at `from`. Past the end, the last one is repeated.
+RAYPICK_INLINE void rows_from(const Rows& rows, unsigned from, std::size_t (&row)[8]) {
+    if (from + 8 <= rows.count && rows.offsets != nullptr) {
+        for (unsigned i = 0; i < 8; ++i) row[i] = rows.first + rows.offsets[from + i];
+    } else {
+        for (unsigned i = 0; i < 8; ++i)
+            row[i] = rows[from + i < rows.count ? from + i : rows.count - 1];
+    }
+}
+
+// The lanes that `rows_from` does not fill with repeats.
+RAYPICK_INLINE unsigned lanes_from(const Rows& rows, unsigned from) {
+    return from + 8 <= rows.count ? 0xff : (1U << (rows.count - from)) - 1;
+}
+
+RAYPICK_INLINE void load_pixels(const Pixel* pixels, const std::size_t (&row)[8], f32x8& x,
+                                f32x8& y) {
+    const Pixel* p = pixels;
+    x = lanes_of(p[row[0]].x, p[row[1]].x, p[row[2]].x, p[row[3]].x, p[row[4]].x, p[row[5]].x,
+                 p[row[6]].x, p[row[7]].x);
+    y = lanes_of(p[row[0]].y, p[row[1]].y, p[row[2]].y, p[row[3]].y, p[row[4]].y, p[row[5]].y,
+                 p[row[6]].y, p[row[7]].y);
+}
+
+RAYPICK_INLINE Rays8 load_rays(const Ray* rays, const std::size_t (&row)[8]) {
+    static_assert(offsetof(Ray, t_min) == offsetof(Ray, direction) + 12);
+    const float* at[8];
+    for (int i = 0; i < 8; ++i) at[i] = rays[row[i]].direction.data();
+    const Quads fields = gather_quads(at);
+    for (const float*& address : at) ++address;
+    return {{fields.a, fields.b, fields.c}, fields.d, gather_quads(at).d};
+}
+
+RAYPICK_INLINE void load_origins(const Ray* rays, const std::size_t (&row)[8], Origins& origins) {
+    for (int i = 0; i < 8; ++i) {
+        for (int axis = 0; axis < 3; ++axis) origins.axes[axis][i] = rays[row[i]].origin[axis];
+    }
+}
+
+// Writes the rays of `pixels[rows[i]]` to `rays[i]`. With `clip`, those outside the viewport hit
+// nothing.
+inline void make_rays(const RayGrid& grid, const Pixel* pixels, const Rows& rows, bool clip,
+                      Ray* rays) {
+    Origins origins;
+    fill_origins(origins, grid.origin.at_centre);
+    for (unsigned from = 0; from < rows.count; from += 8) {
+        std::size_t row[8];
+        rows_from(rows, from, row);
+        f32x8 x, y, scale;
+        load_pixels(pixels, row, x, y);
+        const GridPoints at = from_middle(grid, x, y);
+        const Rays8 made =
+            grid.parallel ? parallel_rays(grid, at, origins) : diverging_rays(grid, at, scale);
+        float d[3][8], t_min[8], t_max[8];
+        store3(d, made.direction);
+        store(t_min, made.t_min);
+        store(t_max,
+              clip ? select(in_viewport(grid, x, y), made.t_max, splat(closed)) : made.t_max);
+        const auto& o = origins.axes;
+        for (unsigned i = 0; i < 8 && from + i < rows.count; ++i) {
+            rays[from + i] = {
+                {o[0][i], o[1][i], o[2][i]}, {d[0][i], d[1][i], d[2][i]}, t_min[i], t_max[i]};
+        }
+    }
+}
+
+}  // namespace raypick::bvh::RAYPICK_ISA
+RAYPICK_SIMD_END

@@ -1,0 +1,343 @@
+// Filling tiles from an image, from clicks, or from the caller's rays.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "bvh/kernels/tile.hpp"
+
+RAYPICK_SIMD_BEGIN
+namespace raypick::bvh::RAYPICK_ISA {
+
+// How far a ray may be from where its beam says, as a share of the sizes that make it up. Making it
+// rounds up to four times, its x and y twice, and moving it into an object four more.
+inline constexpr double beam_error = 12 * double{roundoff};
+
+inline double largest_of(const Double3& a) {
+    return std::max({std::fabs(a[0]), std::fabs(a[1]), std::fabs(a[2])});
+}
+inline Double3 in_double(const Float3& a) { return {a[0], a[1], a[2]}; }
+
+// Moves the middle of a beam to (x, y).
+template <Shared shared>
+RAYPICK_INLINE void centre_beam(Beam& beam, double x, double y) {
+    Double3& middle = shared == Shared::origin ? beam.forward : beam.origin;
+    const double across = (std::fabs(x) + beam.half_x) * largest_of(beam.right) +
+                          (std::fabs(y) + beam.half_y) * largest_of(beam.down);
+    // Parallel rays' origins are doubles, and round like them.
+    beam.slack += beam_error * across +
+                  (shared == Shared::origin ? beam_error : 0x1p-50) * largest_of(middle);
+    for (int axis = 0; axis < 3; ++axis) middle[axis] += x * beam.right[axis] + y * beam.down[axis];
+}
+
+// A camera's beam, with x and y in pixels from the middle of the image.
+template <Shared shared>
+RAYPICK_INLINE void begin_beam(Beam& beam, const RayGrid& grid) {
+    beam.origin = grid.origin.at_centre;
+    beam.forward = in_double(grid.direction.at_centre);
+    beam.right = shared == Shared::origin ? in_double(grid.direction.per_x) : grid.origin.per_x;
+    beam.down = shared == Shared::origin ? in_double(grid.direction.per_y) : grid.origin.per_y;
+    beam.slack = 0;
+}
+
+template <Shared shared>
+RAYPICK_INLINE void begin_tile_packet(Tile& tile, unsigned p, Rays8 rays, mask8 wanted) {
+    const Job& job = *tile.context.job;
+    if (job.plane_count != 0) [[unlikely]] {
+        if constexpr (shared == Shared::origin) fill_origins(tile.origins[p], tile.beam.origin);
+        cut_by_planes(job, tile.origins[p], rays);
+    }
+    begin_packet(tile.packets[p].packet, rays, wanted);
+}
+
+template <Shared shared>
+RAYPICK_INLINE void begin_camera_packet(Tile& tile, unsigned p, const RayGrid& grid,
+                                        const GridPoints& at, mask8 wanted) {
+    f32x8& scale = tile.packets[p].scale;
+    scale = splat(0.0f);
+    begin_tile_packet<shared>(tile, p,
+                              shared == Shared::origin ? diverging_rays(grid, at, scale)
+                                                       : parallel_rays(grid, at, tile.origins[p]),
+                              wanted);
+}
+
+// In an image, a packet is 4 x 2 pixels, and a tile 4 x 8 packets.
+constexpr int image_x(unsigned ray) { return static_cast<int>(ray / 8 % 4 * 4 + ray % 4); }
+constexpr int image_y(unsigned ray) { return static_cast<int>(ray / 32 * 2 + ray / 4 % 2); }
+inline constexpr float image_half = (tile_side - 1) / 2.0f;
+
+constexpr PacketBounds make_image_bounds() {
+    PacketBounds bounds{};
+    for (unsigned p = 0; p < tile_packets; ++p) {
+        bounds.x_low[p] = static_cast<float>(image_x(8 * p)) - image_half;
+        bounds.x_high[p] = static_cast<float>(image_x(8 * p + 7)) - image_half;
+        bounds.y_low[p] = static_cast<float>(image_y(8 * p)) - image_half;
+        bounds.y_high[p] = static_cast<float>(image_y(8 * p + 7)) - image_half;
+    }
+    return bounds;
+}
+inline constexpr PacketBounds image_bounds = make_image_bounds();
+
+template <Shared shared>
+void trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, std::size_t end) {
+    std::uint32_t offsets[tile_rays];
+    for (unsigned i = 0; i < tile_rays; ++i)
+        offsets[i] = static_cast<std::uint32_t>(image_y(i) * grid.width + image_x(i));
+    Rows rows{0, offsets, tile_rays};
+    Tile tile;
+    tile.context = hit_context(job, rows);
+    tile.bounds = &image_bounds;
+    const std::size_t columns = (grid.width + tile_side - 1) / tile_side;
+    for (std::size_t index = begin; index < end; ++index) {
+        const std::size_t left = index % columns * tile_side;
+        const std::size_t top = index / columns * tile_side;
+        rows.first = top * grid.width + left;
+        const GridPoints corner =
+            from_middle(grid, splat(static_cast<float>(left)), splat(static_cast<float>(top)));
+        begin_beam<shared>(tile.beam, grid);
+        tile.beam.half_x = tile.beam.half_y = image_half;
+        centre_beam<shared>(tile.beam, first(corner.x) + image_half, first(corner.y) + image_half);
+
+        const f32x8 lane_x =
+            splat(static_cast<float>(left)) + lanes_of(0.f, 1.f, 2.f, 3.f, 0.f, 1.f, 2.f, 3.f);
+        const f32x8 lane_y =
+            splat(static_cast<float>(top)) + lanes_of(0.f, 0.f, 0.f, 0.f, 1.f, 1.f, 1.f, 1.f);
+        unsigned lanes[tile_packets];
+        for (unsigned p = 0; p < tile_packets; ++p) {
+            const f32x8 x = lane_x + splat(image_bounds.x_low[p] + image_half);
+            const f32x8 y = lane_y + splat(image_bounds.y_low[p] + image_half);
+            const mask8 inside = in_viewport(grid, x, y);
+            lanes[p] = lane_bits(inside);
+            begin_camera_packet<shared>(tile, p, grid, from_middle(grid, x, y), inside);
+        }
+        trace_tile<shared>(tile, tile_packets);
+        for (unsigned p = 0; p < tile_packets; ++p) {
+            std::size_t row[8];
+            rows_from(rows, 8 * p, row);
+            store_packet(job, tile.packets[p].packet, row, lanes[p]);
+        }
+    }
+}
+
+// Tiles `begin` to `end` of an image, counted along its rows.
+inline void trace_image(const Job& job, const RayGrid& grid, std::size_t begin, std::size_t end) {
+    if (grid.parallel) return trace_image_tiles<Shared::direction>(job, grid, begin, end);
+    trace_image_tiles<Shared::origin>(job, grid, begin, end);
+}
+
+// A tile of scattered rays, whose rectangles have to be measured.
+struct LooseTile {
+    Tile tile;
+    PacketBounds bounds;
+    std::size_t rows[tile_packets][8];
+    unsigned lanes[tile_packets];  // Those that the tile answers.
+};
+
+inline void begin_loose_tile(LooseTile& loose, const Job& job, const Rows& rows) {
+    loose.tile.context = hit_context(job, rows);
+    loose.tile.bounds = &loose.bounds;
+    for (unsigned p = 0; p < tile_packets; p += 8) {
+        store(loose.bounds.x_low + p, splat(infinity));
+        store(loose.bounds.y_low + p, splat(infinity));
+        store(loose.bounds.x_high + p, splat(-infinity));
+        store(loose.bounds.y_high + p, splat(-infinity));
+    }
+    for (unsigned from = 0; from < rows.count; from += 8) {
+        rows_from(rows, from, loose.rows[from / 8]);
+        loose.lanes[from / 8] = lanes_from(rows, from);
+    }
+}
+
+RAYPICK_INLINE void measure_packet(PacketBounds& bounds, unsigned p, f32x8 x, f32x8 y,
+                                   mask8 wanted) {
+    const f32x8 far = splat(infinity);
+    const Quads turned = transpose({select(wanted, x, far), select(wanted, y, far),
+                                    select(wanted, -x, far), select(wanted, -y, far)});
+    const f32x8 halves = min(min(turned.a, turned.b), min(turned.c, turned.d));
+    float least[4];
+    store_low(least, min(halves, swap_halves(halves)));
+    bounds.x_low[p] = least[0];
+    bounds.y_low[p] = least[1];
+    bounds.x_high[p] = -least[2];
+    bounds.y_high[p] = -least[3];
+}
+
+// Makes one coordinate's bounds relative to their middle, which it returns.
+RAYPICK_INLINE float centre_bounds(float* low, float* high, float& half) {
+    const f32x8 least =
+        min_of_lanes(min(min(load(low), load(low + 8)), min(load(low + 16), load(low + 24))));
+    const f32x8 most =
+        max_of_lanes(max(max(load(high), load(high + 8)), max(load(high + 16), load(high + 24))));
+    const f32x8 middle = (least + most) * splat(0.5f);
+    half = first(max(most - middle, middle - least));
+    for (unsigned p = 0; p < tile_packets; p += 8) {
+        store(low + p, load(low + p) - middle);
+        store(high + p, load(high + p) - middle);
+    }
+    return first(middle);
+}
+
+// Traces the packets and stores their answers. Returns the steps taken.
+template <Shared shared>
+unsigned finish_loose_tile(LooseTile& loose) {
+    Tile& tile = loose.tile;
+    const Job& job = *tile.context.job;
+    const unsigned count = (tile.context.rows->count + 7) / 8;
+    const float x = centre_bounds(loose.bounds.x_low, loose.bounds.x_high, tile.beam.half_x);
+    const float y = centre_bounds(loose.bounds.y_low, loose.bounds.y_high, tile.beam.half_y);
+    tile.steps = 0;
+    if (tile.beam.half_x >= 0) {  // NaN if no ray is wanted.
+        centre_beam<shared>(tile.beam, x, y);
+        trace_tile<shared>(tile, count);
+    }
+    for (unsigned p = 0; p < count; ++p)
+        store_packet(job, tile.packets[p].packet, loose.rows[p], loose.lanes[p]);
+    return tile.steps;
+}
+
+template <Shared shared>
+unsigned trace_clicks(const Job& job, const RayGrid& grid, const Pixel* pixels, const Rows& rows) {
+    LooseTile loose;
+    begin_loose_tile(loose, job, rows);
+    begin_beam<shared>(loose.tile.beam, grid);
+    for (unsigned p = 0; 8 * p < rows.count; ++p) {
+        f32x8 x, y;
+        load_pixels(pixels, loose.rows[p], x, y);
+        const mask8 inside = in_viewport(grid, x, y) & mask_of(loose.lanes[p]);
+        const GridPoints at =
+            from_middle(grid, select(inside, x, splat(0.0f)), select(inside, y, splat(0.0f)));
+        measure_packet(loose.bounds, p, at.x, at.y, inside);
+        begin_camera_packet<shared>(loose.tile, p, grid, at, inside);
+        for (const std::size_t row : loose.rows[p]) prefetch(job.hits + row);
+    }
+    return finish_loose_tile<shared>(loose);
+}
+
+// Up to `tile_rays` clicks, best if close together.
+inline unsigned trace_pixel_tile(const Job& job, const RayGrid& grid, const Pixel* pixels,
+                                 const Rows& rows) {
+    return grid.parallel ? trace_clicks<Shared::direction>(job, grid, pixels, rows)
+                         : trace_clicks<Shared::origin>(job, grid, pixels, rows);
+}
+
+inline void begin_beam(Beam& beam, const Ray& model, const Axes& axes) {
+    beam = {};
+    beam.origin = model.origin;
+    beam.right[axes.x] = beam.down[axes.y] = 1;
+}
+
+// Directions of these lengths keep a beam's arithmetic far from underflow and overflow.
+RAYPICK_INLINE mask8 is_moderate(f32x8 length) {
+    return (length > splat(0x1p-40f)) & (length < splat(0x1p40f));
+}
+
+// The rays that share the model's origin and go roughly its way. x and y are their slopes.
+inline void load_diverging(LooseTile& loose, const Ray* rays, const Ray& model, unsigned count) {
+    const Axes axes = axes_along(model.direction);
+    Tile& tile = loose.tile;
+    begin_beam(tile.beam, model, axes);
+    const float way = model.direction[axes.z];
+    tile.beam.forward[axes.z] = std::copysign(1.0, way);
+    for (unsigned p = 0; p < count; ++p) {
+        const Rays8 eight = load_rays(rays, loose.rows[p]);
+        unsigned same = 0;
+        for (int i = 0; i < 8; ++i) {
+            same |=
+                ((equal_bits(axes_of(rays[loose.rows[p][i]].origin), axes_of(model.origin)) & 7) +
+                 1) >>
+                3 << i;
+        }
+        float d[3][8];
+        store3(d, eight.direction);
+        const f32x8 scale = flip_sign(load(d[axes.z]), splat(way));
+        const f32x8 x = load(d[axes.x]) / scale;
+        const f32x8 y = load(d[axes.y]) / scale;
+        loose.lanes[p] &= same & lane_bits(is_moderate(scale) & (abs(x) < splat(4.0f)) &
+                                           (abs(y) < splat(4.0f)) & (eight.t_min >= splat(0.0f)));
+        const mask8 wanted = mask_of(loose.lanes[p]);
+        measure_packet(loose.bounds, p, x, y, wanted);
+        // The other lanes get a copy of the model, which is cheap to test and hits nothing.
+        const Vec3x8 copy = splat3(model.direction.data());
+        const Vec3x8 direction{select(wanted, eight.direction.x, copy.x),
+                               select(wanted, eight.direction.y, copy.y),
+                               select(wanted, eight.direction.z, copy.z)};
+        tile.packets[p].scale = select(wanted, scale, splat(std::fabs(way)));
+        begin_tile_packet<Shared::origin>(tile, p, {direction, eight.t_min, eight.t_max}, wanted);
+    }
+}
+
+// The rays that share the model's direction. x and y are where they cross a plane behind them all.
+inline void load_parallel(LooseTile& loose, const Ray* rays, const Ray& model, unsigned count) {
+    const Axes axes = axes_along(model.direction);
+    Tile& tile = loose.tile;
+    Beam& beam = tile.beam;
+    begin_beam(beam, model, axes);
+    beam.forward = in_double(model.direction);
+    const Vec3x8 d = splat3(model.direction.data());
+    f32x8 least_start = splat(0.0f);
+    f32x8 most_start = splat(0.0f);
+    for (unsigned p = 0; p < count; ++p) {
+        const Rays8 eight = load_rays(rays, loose.rows[p]);
+        load_origins(rays, loose.rows[p], tile.origins[p]);
+        f32x8 offset[3];
+        for (int axis = 0; axis < 3; ++axis) {
+            const double* origins = tile.origins[p].axes[axis];
+            offset[axis] = narrow(load(origins) - splat(model.origin[axis]),
+                                  load(origins + 4) - splat(model.origin[axis]));
+        }
+        const f32x8 start = offset[axes.z] / splat(model.direction[axes.z]);
+        const f32x8 x = fma(start, splat(-model.direction[axes.x]), offset[axes.x]);
+        const f32x8 y = fma(start, splat(-model.direction[axes.y]), offset[axes.y]);
+        loose.lanes[p] &= lane_bits((eight.direction.x == d.x) & (eight.direction.y == d.y) &
+                                    (eight.direction.z == d.z) &
+                                    (abs(x) + abs(y) + abs(offset[axes.z]) < splat(0x1p60f)) &
+                                    (eight.t_min >= splat(0.0f)));
+        const mask8 wanted = mask_of(loose.lanes[p]);
+        measure_packet(loose.bounds, p, x, y, wanted);
+        tile.packets[p].scale = select(wanted, start, splat(0.0f));
+        least_start = min(tile.packets[p].scale, least_start);
+        most_start = max(tile.packets[p].scale, most_start);
+        begin_tile_packet<Shared::direction>(tile, p, eight, wanted);
+    }
+    least_start = min_of_lanes(least_start);
+    for (unsigned p = 0; p < count; ++p)
+        tile.packets[p].scale = tile.packets[p].scale - least_start;
+    for (int axis = 0; axis < 3; ++axis)
+        beam.origin[axis] += first(least_start) * beam.forward[axis];
+    beam.slack =
+        beam_error * first(max_of_lanes(most_start) - least_start) * largest_of(beam.forward) +
+        t_floor;
+}
+
+// Up to `tile_rays` of `rays[rows[i]]`. Those that are like the middle one form the tile, and the
+// rest are traced alone, so any rays are safe.
+inline unsigned trace_ray_tile(const Job& job, Shared shared, const Ray* rays, const Rows& rows) {
+    LooseTile loose;
+    begin_loose_tile(loose, job, rows);
+    const unsigned count = (rows.count + 7) / 8;
+    const Ray& model = rays[rows[rows.count / 2]];
+    const Ray open_model{model.origin, model.direction, 0, 0};
+    unsigned steps = 0;
+    if (!is_good(open_model) ||
+        lane_bits(is_moderate(largest_of(splat3(model.direction.data())))) == 0) {
+        std::fill_n(loose.lanes, count, 0);
+    } else if (shared == Shared::origin) {
+        load_diverging(loose, rays, model, count);
+        steps = finish_loose_tile<Shared::origin>(loose);
+    } else {
+        load_parallel(loose, rays, model, count);
+        steps = finish_loose_tile<Shared::direction>(loose);
+    }
+    for (unsigned p = 0; p < count; ++p) {
+        for (unsigned rest = lanes_from(rows, 8 * p) & ~loose.lanes[p]; rest != 0;
+             rest &= rest - 1) {
+            const std::size_t row = loose.rows[p][lowest(rest)];
+            store_answer(job, row, trace_one(job, rays[row], row));
+            steps += 8;
+        }
+    }
+    return steps;
+}
+
+}  // namespace raypick::bvh::RAYPICK_ISA
+RAYPICK_SIMD_END

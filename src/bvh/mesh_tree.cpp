@@ -1,0 +1,174 @@
+#include "bvh/mesh_tree.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "bvh/kernels.hpp"
+#include "bvh/parallel.hpp"
+#include "raypick/error.hpp"
+
+namespace raypick::bvh {
+namespace {
+
+Link place_of(const MeshTree& tree, Link link) {
+    if (link == no_link) return no_link;
+    const std::size_t offset = is_node(link)
+                                   ? index_of(link) * sizeof(Node)
+                                   : tree.node_count * sizeof(Node) + index_of(link) * sizeof(Leaf);
+    return link_at(offset, kind_of(link));
+}
+
+Link index_at(const MeshTree& tree, Link link) {
+    if (link == no_link) return no_link;
+    const std::size_t index =
+        is_node(link) ? offset_of(link) / sizeof(Node)
+                      : (offset_of(link) - tree.node_count * sizeof(Node)) / sizeof(Leaf);
+    return shape_link(index, kind_of(link));
+}
+
+// Opens the largest node until the hull is full.
+Hull hull_of(const MeshTree& tree, const Box& bounds) {
+    struct Part {
+        Link link;
+        Box box;
+    };
+    constexpr int room = Hull::groups * width;
+    std::array<Part, room> parts{};
+    int count = 0;
+    if (!is_empty(bounds)) parts[count++] = {tree.root, bounds};
+    const auto size = [](const Part& part) {
+        return is_node(part.link) ? half_area(part.box) : -1;
+    };
+    while (count > 0 && count + width - 1 <= room) {
+        Part& largest =
+            *std::max_element(parts.begin(), parts.begin() + count,
+                              [&](const Part& a, const Part& b) { return size(a) < size(b); });
+        if (!is_node(largest.link)) break;
+        const Node& node = node_at(tree.memory.data(), largest.link);
+        largest = parts[--count];
+        for (int slot = 0; slot < width; ++slot) {
+            if (!is_empty(child_box(node, slot)))
+                parts[count++] = {node.children[slot], child_box(node, slot)};
+        }
+    }
+    Hull hull{(count + width - 1) / width, {}};
+    for (int i = 0; i < hull.used_groups * width; ++i) {
+        const Box& box = parts[std::min(i, count - 1)].box;
+        for (int axis = 0; axis < 3; ++axis) {
+            hull.planes[i / width][axis][0][i % width] = box.lo[axis];
+            hull.planes[i / width][axis][1][i % width] = box.hi[axis];
+        }
+    }
+    return hull;
+}
+
+}  // namespace
+
+Shape shape_for(const MeshView& mesh, std::size_t triangle_count, unsigned threads) {
+    const Buffer<Item> items(triangle_count);
+    parallel_for(triangle_count, 1 << 14, threads, [&](std::size_t begin, std::size_t end) {
+        kernels().box_triangles(mesh, begin, end, items.data());
+    });
+    return kernels().build_shape(items.data(), triangle_count, Level::mesh, threads);
+}
+
+MeshTree fit_tree(const Shape& shape, const MeshView& mesh, unsigned threads) {
+    MeshTree tree{{}, shape.nodes.size(), shape.leaves.size(), 0, no_link, {}};
+    const std::size_t bytes = tree.node_count * sizeof(Node) + tree.leaf_count * sizeof(Leaf);
+    if (bytes > max_tree_bytes) {
+        throw Error(ErrorCode::limit_exceeded, "the mesh's tree needs " + std::to_string(bytes) +
+                                                   " bytes, and the limit is " +
+                                                   std::to_string(max_tree_bytes));
+    }
+    if (shape.root == no_link) return tree;
+    tree.memory = Buffer<std::byte>(bytes);
+    tree.root = place_of(tree, shape.root);
+    auto* nodes = reinterpret_cast<Node*>(tree.memory.data());
+    auto* leaves = reinterpret_cast<Leaf*>(nodes + tree.node_count);
+
+    const Kernels& set = kernels();
+    const Buffer<Box> boxes(tree.node_count +
+                            tree.leaf_count);  // In the order of the tree's memory.
+    const auto box_of = [&](Link link) {
+        return boxes[index_of(link) + (is_node(link) ? 0 : tree.node_count)];
+    };
+    parallel_for(tree.leaf_count, 1 << 11, threads, [&](std::size_t begin, std::size_t end) {
+        set.fill_leaves(mesh, &shape.leaves[begin], end - begin, leaves + begin,
+                        &boxes[tree.node_count + begin]);
+    });
+    for (std::size_t i = tree.node_count; i-- > 0;) {
+        std::array<Link, width> links;
+        std::array<Box, width> children;
+        unsigned count = 0;
+        for (; count < width && shape.nodes[i][count] != no_link; ++count) {
+            links[count] = place_of(tree, shape.nodes[i][count]);
+            children[count] = box_of(shape.nodes[i][count]);
+        }
+        boxes[i] = set.fill_node(nodes[i], links.data(), children.data(), count);
+    }
+    for (std::size_t i = tree.node_count; i < boxes.size(); ++i) {
+        if (!is_empty(boxes[i])) tree.leaf_area += half_area(boxes[i]);
+    }
+    tree.hull = hull_of(tree, box_of(shape.root));
+    return tree;
+}
+
+Shape shape_of(const MeshTree& tree) {
+    Shape shape{index_at(tree, tree.root), {}, {}};
+    shape.nodes.resize(tree.node_count);
+    shape.leaves.resize(tree.leaf_count);
+    const auto* nodes = reinterpret_cast<const Node*>(tree.memory.data());
+    const auto* leaves = reinterpret_cast<const Leaf*>(nodes + tree.node_count);
+    for (std::size_t i = 0; i < tree.node_count; ++i) {
+        for (int slot = 0; slot < width; ++slot)
+            shape.nodes[i][slot] = index_at(tree, nodes[i].children[slot]);
+    }
+    for (std::size_t i = 0; i < tree.leaf_count; ++i) {
+        for (int lane = 0; lane < width; ++lane) {
+            const std::uint32_t id = leaves[i].ids[lane];
+            shape.leaves[i][lane] = id == no_id ? no_id : id & ~dead_lane;
+        }
+    }
+    return shape;
+}
+
+bool is_valid(const Shape& shape, std::size_t triangle_count) {
+    // Each node, leaf and triangle must be claimed exactly once, and a node before its own turn.
+    std::vector<std::uint8_t> node_depths(shape.nodes.size());
+    std::vector<std::uint8_t> leaves(shape.leaves.size());
+    std::vector<std::uint8_t> triangles(triangle_count);
+    std::size_t claimed = 0;
+    const auto claim = [&](std::vector<std::uint8_t>& all, std::size_t index, int mark) {
+        if (index >= all.size() || all[index] != 0) return false;
+        all[index] = static_cast<std::uint8_t>(mark);
+        ++claimed;
+        return true;
+    };
+    const auto claim_link = [&](Link link, int depth) {
+        if (kind_of(link) == Kind::leaf) return claim(leaves, index_of(link), 1);
+        return kind_of(link) == Kind::mesh_node && depth <= max_depth &&
+               claim(node_depths, index_of(link), depth);
+    };
+    const auto claim_all = [](const std::array<std::uint32_t, width>& entries, std::uint32_t unused,
+                              const auto& claim_one) {
+        const auto* end = std::find(entries.begin(), entries.end(), unused);
+        return end != entries.begin() && std::all_of(entries.begin(), end, claim_one) &&
+               std::all_of(end, entries.end(),
+                           [&](std::uint32_t entry) { return entry == unused; });
+    };
+
+    if (shape.root != no_link && !claim_link(shape.root, 1)) return false;
+    for (std::size_t i = 0; i < shape.nodes.size(); ++i) {
+        const int depth = node_depths[i];
+        if (depth == 0 || !claim_all(shape.nodes[i], no_link,
+                                     [&](Link link) { return claim_link(link, depth + 1); }))
+            return false;
+    }
+    for (const auto& ids : shape.leaves) {
+        if (!claim_all(ids, no_id, [&](std::uint32_t id) { return claim(triangles, id, 1); }))
+            return false;
+    }
+    return claimed == node_depths.size() + leaves.size() + triangles.size();
+}
+
+}  // namespace raypick::bvh

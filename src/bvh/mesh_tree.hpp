@@ -1,0 +1,30 @@
+// The tree over a mesh's triangles.
+#pragma once
+
+#include <cstddef>
+
+#include "bvh/buffer.hpp"
+#include "bvh/shape.hpp"
+
+namespace raypick::bvh {
+
+struct MeshTree {
+    Buffer<std::byte> memory;  // The nodes, then the leaves.
+    std::size_t node_count = 0;
+    std::size_t leaf_count = 0;
+    double leaf_area = 0;  // Of all the leaves' boxes, as `half_area` gives it.
+    Link root = no_link;
+    Hull hull;  // Unused if nothing can be hit.
+};
+
+Shape shape_for(const MeshView& mesh, std::size_t triangle_count, unsigned threads);
+
+// A build is this after `shape_for`, and a refit is this after `shape_of`.
+MeshTree fit_tree(const Shape& shape, const MeshView& mesh, unsigned threads);
+
+Shape shape_of(const MeshTree& tree);
+
+// True if the shape is a tree within the depth limit that holds each triangle once.
+bool is_valid(const Shape& shape, std::size_t triangle_count);
+
+}  // namespace raypick::bvh

@@ -1,0 +1,56 @@
+// What the builder takes and gives.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "bvh/geometry.hpp"
+#include "bvh/layout.hpp"
+
+namespace raypick::bvh {
+
+// A box to sort into a tree. With the high corner negated, the union of two is one vector minimum.
+// The id stands in both halves, so that their difference has a plain zero in its lane.
+struct alignas(32) Item {
+    Float3 lo;
+    std::uint32_t id;
+    Float3 negated_hi;
+    std::uint32_t same_id;
+};
+
+inline Item make_item(const Box& box, std::uint32_t id) {
+    return {box.lo, id, {-box.hi[0], -box.hi[1], -box.hi[2]}, id};
+}
+
+// A leaf of a mesh holds up to 8 triangles. At the top level, each object has a slot to itself.
+enum class Level { mesh, top };
+
+// A tree without its boxes. Its links hold an index into `nodes` or `leaves`, or an object's id,
+// where those of a finished tree hold a place in memory. A node comes before its children.
+struct Shape {
+    Link root = no_link;
+    std::vector<std::array<Link, width>> nodes;
+    std::vector<std::array<std::uint32_t, width>> leaves;  // Unused lanes come last, as `no_id`.
+};
+
+constexpr Link shape_link(std::size_t index, Kind kind) {
+    return static_cast<Link>(index << 3) | static_cast<Link>(kind);
+}
+constexpr std::size_t index_of(Link link) { return link >> 3; }
+
+// A mesh's stored vertices. One more float must be readable after the last.
+struct MeshView {
+    const float* vertices;
+    const std::uint32_t* corners;  // Three for each triangle.
+};
+
+// Boxes that together hold a mesh. Turned into the world, they bound it far more tightly than the
+// corners of one box do.
+struct Hull {
+    static constexpr int groups = 4;
+    int used_groups = 0;  // The last is filled up with repeats.
+    float planes[groups][3][2][width];
+};
+
+}  // namespace raypick::bvh

@@ -1,0 +1,201 @@
+#include "bvh/top_tree.hpp"
+
+#include <algorithm>
+
+#include "bvh/kernels.hpp"
+
+namespace raypick::bvh {
+namespace {
+
+Box box_around(const Box& a, const Box& b) {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.lo[axis] = std::min(a.lo[axis], b.lo[axis]);
+        box.hi[axis] = std::max(a.hi[axis], b.hi[axis]);
+    }
+    return box;
+}
+
+bool holds(const Box& box, const Float3& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (point[axis] < box.lo[axis] || point[axis] > box.hi[axis]) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+struct TopTree::Children {
+    std::array<Link, width> links;
+    std::array<Box, width> tight, bounds;
+    unsigned count = 0;
+
+    Subtree operator[](unsigned i) const { return {links[i], {tight[i], bounds[i]}}; }
+
+    void add(const Subtree& child) {
+        if (child.link == no_link) return;
+        links[count] = child.link;
+        tight[count] = child.boxes.tight;
+        bounds[count++] = child.boxes.bounds;
+    }
+
+    void replace(unsigned i, const Subtree& child) {
+        --count;
+        links[i] = links[count];
+        tight[i] = tight[count];
+        bounds[i] = bounds[count];
+        add(child);
+    }
+};
+
+TopTree::TopTree(std::span<const ObjectBoxes> boxes, unsigned threads) {
+    const Buffer<Item> items(boxes.size());
+    std::size_t count = 0;
+    for (std::uint32_t id = 0; id < boxes.size(); ++id) {
+        if (!is_empty(boxes[id].tight)) items[count++] = make_item(boxes[id].tight, id);
+    }
+    const Shape shape = kernels().build_shape(items.data(), count, Level::top, threads);
+    reserve(shape.nodes.size());
+    root_ = fit(shape, shape.root, boxes);
+    area_when_built_ = area_below_root();
+}
+
+TopTree TopTree::refitted(std::span<const ObjectBoxes> boxes) const {
+    TopTree tree;
+    tree.reserve(node_count_);
+    tree.root_ = tree.refit(*this, root_.link, boxes);
+    tree.area_when_built_ = area_when_built_;
+    return tree;
+}
+
+bool TopTree::remove(std::uint32_t object, const Float3& point) {
+    const std::optional<Subtree> rest = without(root_, object_link(object), point);
+    if (rest) root_ = *rest;
+    return rest && !failed_;
+}
+
+bool TopTree::insert(std::uint32_t object, const ObjectBoxes& boxes) {
+    root_ = with(root_, {object_link(object), boxes}, 1);
+    return !failed_;
+}
+
+// One far object would make the root dwarf the rest.
+double TopTree::area_below_root() const {
+    return area_ - (is_node(root_.link) ? half_area(box()) : 0);
+}
+
+bool TopTree::has_decayed() const {
+    // A scene that has shrunk could hide any decay, so it is measured afresh too.
+    return area_below_root() > 1.1 * area_when_built_ || area_below_root() < 0.7 * area_when_built_;
+}
+
+const std::byte* TopTree::tight_nodes() const {
+    return memory_ ? reinterpret_cast<const std::byte*>(memory_->tight.data()) : nullptr;
+}
+
+const std::byte* TopTree::bounds_nodes() const {
+    return memory_ ? reinterpret_cast<const std::byte*>(memory_->bounds.data()) : nullptr;
+}
+
+// With as many again to spare, so that the cost of running out is spread over many edits.
+void TopTree::reserve(std::size_t nodes) {
+    const std::size_t room = std::min(2 * nodes, max_tree_bytes / sizeof(Node));
+    memory_ = std::make_shared<Memory>();
+    memory_->tight = Buffer<Node>(room);
+    memory_->bounds = Buffer<Node>(room);
+}
+
+TopTree::Children TopTree::children_of(Link link) const {
+    const Node& tight = node_at(tight_nodes(), link);
+    const Node& bounds = node_at(bounds_nodes(), link);
+    Children children;
+    for (int slot = 0; slot < width; ++slot) {
+        children.add({tight.children[slot], {child_box(tight, slot), child_box(bounds, slot)}});
+    }
+    return children;
+}
+
+// Writes a node, unless there are too few children to need one.
+TopTree::Subtree TopTree::join(const Children& children) {
+    if (children.count == 0) return {};
+    if (children.count == 1) return children[0];
+    const std::size_t index = memory_ ? memory_->used++ : 0;
+    if (!memory_ || index >= memory_->tight.size()) {
+        failed_ = true;
+        return children[0];
+    }
+    const auto fill_node = kernels().fill_node;
+    const Subtree node{link_at(index * sizeof(Node), Kind::top_node),
+                       {fill_node(memory_->tight[index], children.links.data(),
+                                  children.tight.data(), children.count),
+                        fill_node(memory_->bounds[index], children.links.data(),
+                                  children.bounds.data(), children.count)}};
+    ++node_count_;
+    area_ += half_area(node.boxes.tight);
+    return node;
+}
+
+TopTree::Subtree TopTree::fit(const Shape& shape, Link link, std::span<const ObjectBoxes> boxes) {
+    if (link == no_link) return {};
+    if (!is_node(link)) return {link, boxes[object_of(link)]};
+    Children children;
+    for (const Link child : shape.nodes[index_of(link)]) children.add(fit(shape, child, boxes));
+    return join(children);
+}
+
+TopTree::Subtree TopTree::refit(const TopTree& old, Link link, std::span<const ObjectBoxes> boxes) {
+    if (link == no_link) return {};
+    if (!is_node(link))
+        return is_empty(boxes[object_of(link)].tight) ? Subtree{}
+                                                      : Subtree{link, boxes[object_of(link)]};
+    Children children;
+    for (const Link child : node_at(old.tight_nodes(), link).children)
+        children.add(refit(old, child, boxes));
+    return join(children);
+}
+
+// Nothing if the object is not in the subtree.
+std::optional<TopTree::Subtree> TopTree::without(const Subtree& subtree, Link object,
+                                                 const Float3& point) {
+    if (subtree.link == object) return Subtree{};
+    if (!is_node(subtree.link) || !holds(subtree.boxes.tight, point)) return std::nullopt;
+    Children children = children_of(subtree.link);
+    for (unsigned i = 0; i < children.count; ++i) {
+        const std::optional<Subtree> rest = without(children[i], object, point);
+        if (!rest) continue;
+        children.replace(i, *rest);
+        --node_count_;
+        area_ -= half_area(subtree.boxes.tight);
+        return join(children);
+    }
+    return std::nullopt;
+}
+
+// Goes down where the area of nodes grows least, and takes a free slot rather than grow it at all.
+TopTree::Subtree TopTree::with(const Subtree& subtree, const Subtree& object, int depth) {
+    Children children;
+    if (!is_node(subtree.link)) {
+        failed_ |= depth > max_depth;
+        children.add(subtree);
+        children.add(object);
+        return join(children);
+    }
+    children = children_of(subtree.link);
+    std::array<double, width> growth{};
+    for (unsigned i = 0; i < children.count; ++i) {
+        growth[i] = half_area(box_around(children.tight[i], object.boxes.tight)) -
+                    (is_node(children.links[i]) ? half_area(children.tight[i]) : 0);
+    }
+    const auto best = static_cast<unsigned>(
+        std::min_element(growth.begin(), growth.begin() + children.count) - growth.begin());
+    if (children.count < width && growth[best] > 0) {
+        children.add(object);
+    } else {
+        children.replace(best, with(children[best], object, depth + 1));
+    }
+    --node_count_;
+    area_ -= half_area(subtree.boxes.tight);
+    return join(children);
+}
+
+}  // namespace raypick::bvh

@@ -1,0 +1,76 @@
+// The tree over a scene's objects.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "bvh/buffer.hpp"
+#include "bvh/shape.hpp"
+
+namespace raypick::bvh {
+
+// An object's two boxes: the tight one around its triangles, for rays, and its world bounds, for
+// queries that are defined on those.
+struct ObjectBoxes {
+    Box tight;
+    Box bounds;
+};
+
+// A copy takes constant time and is a snapshot. Nodes are never changed once written: an edit
+// appends new ones for its path from the root, in memory that all copies share.
+class TopTree {
+public:
+    TopTree() = default;
+
+    // Builds the tree of the objects whose boxes, listed by id, are not empty.
+    TopTree(std::span<const ObjectBoxes> boxes, unsigned threads);
+
+    // The same shape around new boxes, in fresh memory. An object whose box is empty drops out.
+    [[nodiscard]] TopTree refitted(std::span<const ObjectBoxes> boxes) const;
+
+    // These return false if the memory or the depth limit has run out; the tree is then of no use.
+    // `point` is any point of the tight box that the object has in the tree.
+    [[nodiscard]] bool remove(std::uint32_t object, const Float3& point);
+    [[nodiscard]] bool insert(std::uint32_t object, const ObjectBoxes& boxes);
+
+    // True once a new build would be clearly better.
+    [[nodiscard]] bool has_decayed() const;
+
+    // Two trees with the same links.
+    [[nodiscard]] const std::byte* tight_nodes() const;
+    [[nodiscard]] const std::byte* bounds_nodes() const;
+    [[nodiscard]] Link root() const { return root_.link; }
+    [[nodiscard]] const Box& box() const { return root_.boxes.tight; }
+
+private:
+    struct Memory {
+        Buffer<Node> tight, bounds;
+        std::atomic<std::size_t> used{0};
+    };
+    struct Subtree {
+        Link link = no_link;
+        ObjectBoxes boxes;
+    };
+    struct Children;
+
+    [[nodiscard]] double area_below_root() const;
+    void reserve(std::size_t nodes);
+    [[nodiscard]] Children children_of(Link link) const;
+    Subtree join(const Children& children);
+    Subtree fit(const Shape& shape, Link link, std::span<const ObjectBoxes> boxes);
+    Subtree refit(const TopTree& old, Link link, std::span<const ObjectBoxes> boxes);
+    std::optional<Subtree> without(const Subtree& subtree, Link object, const Float3& point);
+    Subtree with(const Subtree& subtree, const Subtree& object, int depth);
+
+    std::shared_ptr<Memory> memory_;
+    Subtree root_;
+    std::size_t node_count_ = 0;
+    double area_ = 0;  // Of all the nodes: what a ray can expect to visit.
+    double area_when_built_ = 0;
+    bool failed_ = false;
+};
+
+}  // namespace raypick::bvh

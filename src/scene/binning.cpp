@@ -1,0 +1,244 @@
+#include "scene/binning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "bvh/buffer.hpp"
+#include "bvh/parallel.hpp"
+
+namespace raypick::detail {
+namespace {
+
+constexpr unsigned face_count = 6;
+
+// A cell is 64 x 64 steps of the curve, and is sized to hold about as many rows.
+constexpr unsigned side_bits = 6;
+constexpr unsigned cell_side = 1U << side_bits;
+constexpr unsigned curve_bits = 2 * side_bits;
+constexpr unsigned curve_length = 1U << curve_bits;
+
+// A sorted entry is a place on the curve, and above it a row within the block.
+constexpr std::size_t rows_per_block = 1 << 14;
+
+// A crowded cell is traced in parts of this many rows.
+constexpr std::size_t rows_per_part = 2 * rows_per_block;
+
+constexpr auto hilbert_curve = [] {
+    std::array<std::uint16_t, curve_length> places{};
+    for (unsigned cell = 0; cell < curve_length; ++cell) {
+        unsigned x = cell % cell_side;
+        unsigned y = cell / cell_side;
+        unsigned place = 0;
+        for (unsigned bit = side_bits; bit-- > 0;) {
+            const unsigned right = x >> bit & 1;
+            const unsigned up = y >> bit & 1;
+            place = place * 4 + ((3 * right) ^ up);
+            if (up != 0) continue;
+            // The two lower quadrants are mirrored about a diagonal, to join their neighbours.
+            const unsigned old_x = x;
+            x = right != 0 ? ~y : y;
+            y = right != 0 ? ~old_x : old_x;
+        }
+        places[cell] = static_cast<std::uint16_t>(place);
+    }
+    return places;
+}();
+
+struct Rectangle {
+    float x_low = bvh::infinity, y_low = bvh::infinity, x_high = -bvh::infinity,
+          y_high = -bvh::infinity;
+
+    [[nodiscard]] float width() const { return std::max(x_high - x_low, 0.0f); }
+    [[nodiscard]] float height() const { return std::max(y_high - y_low, 0.0f); }
+};
+
+using Faces = std::array<Rectangle, face_count>;
+
+template <std::size_t most_samples>
+Faces sample_faces(std::size_t first, std::size_t count, SpotSource spots_of) {
+    // An odd step does not fall in with rows whose length is a power of two.
+    const std::size_t step = count / most_samples | 1;
+    const std::size_t samples = std::min(most_samples, (count + step - 1) / step);
+    std::array<Spot, most_samples> spots;
+    spots_of(first, step, samples, spots.data());
+    Faces faces;
+    for (std::size_t i = 0; i < samples; ++i) {
+        const auto [x, y, face] = spots[i];
+        if (!(std::fabs(x) + std::fabs(y) < 0x1p60f)) continue;
+        Rectangle& bounds = faces[face];
+        bounds = {std::min(bounds.x_low, x), std::min(bounds.y_low, y), std::max(bounds.x_high, x),
+                  std::max(bounds.y_high, y)};
+    }
+    return faces;
+}
+
+// The side of the squares, if `count` of them are to cover the faces.
+float square_side(const Faces& faces, float count) {
+    float area = 0;
+    float length = 0;
+    for (const Rectangle& face : faces) {
+        area += face.width() * face.height();
+        length += std::max(face.width(), face.height());
+    }
+    return std::max(std::sqrt(area / count), length / count);
+}
+
+// One axis of a face's cells.
+struct Ruler {
+    float start, scale, last;
+
+    Ruler() = default;
+    Ruler(float low, float length, float side) {
+        const float cells = std::max(1.0f, std::round(length / side));
+        // Samples fall a little short of the ends. A thin face keeps its steps nearly square.
+        const float covered = std::max(1.02f * length, side / 2);
+        start = low - (covered - length) / 2;
+        scale = cells * cell_side / covered;
+        last = cells * cell_side - 1;
+    }
+
+    [[nodiscard]] unsigned cells() const { return static_cast<unsigned>(last) / cell_side + 1; }
+
+    [[nodiscard]] unsigned step_at(float position) const {
+        float step = (position - start) * scale;
+        step = step > 0 ? step : 0;
+        return static_cast<unsigned>(static_cast<int>(step < last ? step : last));
+    }
+};
+
+class Cells {
+public:
+    Cells(const Faces& faces, std::size_t rows) {
+        const float side = std::max(
+            square_side(faces, std::ceil(static_cast<float>(rows) / curve_length)), 0x1p-100f);
+        for (unsigned i = 0; i < face_count; ++i) {
+            const Ruler x(faces[i].x_low, faces[i].width(), side);
+            const Ruler y(faces[i].y_low, faces[i].height(), side);
+            grids_[i] = {x, y, x.cells(), count_};
+            count_ += x.cells() * y.cells();
+        }
+    }
+
+    [[nodiscard]] unsigned count() const { return count_; }
+
+    // The cell, and below it the place on the curve.
+    [[nodiscard]] std::uint32_t key_of(const Spot& spot) const {
+        const Grid& grid = grids_[spot.face];
+        const unsigned x = grid.x.step_at(spot.x);
+        const unsigned y = grid.y.step_at(spot.y);
+        const unsigned cell = grid.first + y / cell_side * grid.columns + x / cell_side;
+        return cell << curve_bits | hilbert_curve[y % cell_side * cell_side + x % cell_side];
+    }
+
+private:
+    struct Grid {
+        Ruler x, y;
+        unsigned columns, first;
+    };
+    std::array<Grid, face_count> grids_;
+    unsigned count_ = 0;
+};
+
+// Sorts a block's entries by cell. `ends` gets the end of each cell's.
+void sort_block(const Cells& cells, std::size_t first, std::size_t count, SpotSource spots_of,
+                std::uint32_t* entries, std::uint16_t* ends) {
+    const bvh::Buffer<std::uint32_t> keys(count);
+    std::fill_n(ends, cells.count(), 0);
+    std::array<Spot, 256> spots;
+    for (std::size_t done = 0; done < count; done += spots.size()) {
+        const std::size_t some = std::min(spots.size(), count - done);
+        spots_of(first + done, 1, some, spots.data());
+        for (std::size_t i = 0; i < some; ++i) {
+            keys[done + i] = cells.key_of(spots[i]);
+            ++ends[keys[done + i] >> curve_bits];
+        }
+    }
+    std::exclusive_scan(ends, ends + cells.count(), ends, std::uint16_t{0});
+    for (std::uint32_t row = 0; row < count; ++row) {
+        entries[ends[keys[row] >> curve_bits]++] = row << curve_bits | keys[row] % curve_length;
+    }
+}
+
+// The entries of all the blocks, sorted by cell within each.
+struct Blocks {
+    std::size_t count;
+    unsigned cell_count;
+    bvh::Buffer<std::uint32_t> entries;
+    bvh::Buffer<std::uint16_t> ends;
+
+    [[nodiscard]] std::span<const std::uint32_t> of_cell(std::size_t block,
+                                                         std::size_t cell) const {
+        const std::uint16_t* end = &ends[block * cell_count + cell];
+        const std::uint32_t* all = &entries[block * rows_per_block];
+        return {all + (cell == 0 ? 0 : end[-1]), all + *end};
+    }
+};
+
+// A cell's rows in some of the blocks.
+struct CellPart {
+    std::size_t cell, first_block, end_block, rows;
+};
+
+std::vector<CellPart> parts_of(const Blocks& blocks) {
+    std::vector<CellPart> parts;
+    for (std::size_t cell = 0; cell < blocks.cell_count; ++cell) {
+        for (std::size_t block = 0; block < blocks.count;) {
+            CellPart part{cell, block, block, 0};
+            for (; block < blocks.count && part.rows + rows_per_block <= rows_per_part;
+                 part.end_block = ++block) {
+                part.rows += blocks.of_cell(block, cell).size();
+            }
+            if (part.rows != 0) parts.push_back(part);
+        }
+    }
+    return parts;
+}
+
+// Writes the part's rows in the order of the curve, which is followed no finer than they need.
+void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows) {
+    unsigned shift = 0;
+    while (curve_length >> shift > 4 * part.rows) shift += 2;
+    std::array<std::uint16_t, curve_length> places;
+    std::fill_n(places.begin(), curve_length >> shift, 0);
+    for (std::size_t block = part.first_block; block < part.end_block; ++block) {
+        for (const std::uint32_t entry : blocks.of_cell(block, part.cell))
+            ++places[entry % curve_length >> shift];
+    }
+    std::exclusive_scan(places.begin(), places.begin() + (curve_length >> shift), places.begin(),
+                        std::uint16_t{0});
+    for (std::size_t block = part.first_block; block < part.end_block; ++block) {
+        const auto first = static_cast<std::uint32_t>(block * rows_per_block);
+        for (const std::uint32_t entry : blocks.of_cell(block, part.cell)) {
+            rows[places[entry % curve_length >> shift]++] = first + (entry >> curve_bits);
+        }
+    }
+}
+
+}  // namespace
+
+void trace_binned(std::size_t first, std::size_t count, unsigned threads, SpotSource spots_of,
+                  bvh::FunctionRef<void(const bvh::Rows&)> trace) {
+    const Cells cells(sample_faces<256>(first, count, spots_of), count);
+    const std::size_t block_count = (count + rows_per_block - 1) / rows_per_block;
+    const Blocks blocks{block_count, cells.count(), bvh::Buffer<std::uint32_t>(count),
+                        bvh::Buffer<std::uint16_t>(block_count * cells.count())};
+    bvh::parallel_for(count, rows_per_block, threads, [&](std::size_t begin, std::size_t end) {
+        sort_block(cells, first + begin, end - begin, spots_of, &blocks.entries[begin],
+                   &blocks.ends[begin / rows_per_block * cells.count()]);
+    });
+    const std::vector<CellPart> parts = parts_of(blocks);
+    bvh::parallel_for(parts.size(), 1, count > curve_length ? threads : 1,
+                      [&](std::size_t i, std::size_t /*end*/) {
+                          const bvh::Buffer<std::uint32_t> rows(parts[i].rows);
+                          sort_part(blocks, parts[i], rows.data());
+                          trace({first, rows.data(), static_cast<unsigned>(rows.size())});
+                      });
+}
+
+float typical_spacing(std::size_t first, std::size_t count, SpotSource spots_of) {
+    return square_side(sample_faces<8>(first, count, spots_of), static_cast<float>(count));
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,24 @@
+// Splitting a batch over kernels and threads. The choices here decide speed alone: every kernel
+// gives the same bits for any rays.
+#pragma once
+
+#include <cstddef>
+
+#include "bvh/ray_grid.hpp"
+#include "scene/box_hits.hpp"
+#include "scene/call.hpp"
+
+namespace raypick::detail {
+
+inline bvh::Hit drive_one(const Call& call, const bvh::Ray& ray, std::size_t row) {
+    return call.query.bounds_only ? nearest_box(call, ray, row)
+                                  : call.route.kernels->trace_one(call.job, ray, row);
+}
+
+// These answer in the call's job.
+void drive_rays(const Call& call, const bvh::Ray* rays, std::size_t count);
+void drive_pixels(const Call& call, const bvh::RayGrid& grid, const bvh::Pixel* pixels,
+                  std::size_t count);
+void drive_image(const Call& call, const bvh::RayGrid& grid);
+
+}  // namespace raypick::detail

@@ -1,0 +1,43 @@
+// The public types and the kernels' own, which have the same layout.
+#pragma once
+
+#include <cstddef>
+
+#include "bvh/geometry.hpp"
+#include "bvh/job.hpp"
+#include "raypick/query.hpp"
+#include "raypick/ray.hpp"
+
+namespace raypick::detail {
+
+static_assert(sizeof(Ray) == sizeof(bvh::Ray) &&
+              offsetof(Ray, direction) == offsetof(bvh::Ray, direction) &&
+              offsetof(Ray, t_min) == offsetof(bvh::Ray, t_min) &&
+              offsetof(Ray, t_max) == offsetof(bvh::Ray, t_max));
+static_assert(sizeof(Hit) == sizeof(bvh::Hit) &&
+              offsetof(Hit, triangle) == offsetof(bvh::Hit, triangle) &&
+              offsetof(Hit, object) == offsetof(bvh::Hit, object));
+static_assert(sizeof(glm::vec2) == sizeof(bvh::Pixel) && sizeof(glm::dvec4) == sizeof(bvh::Plane));
+
+inline const bvh::Ray* for_kernels(const Ray* rays) {
+    return reinterpret_cast<const bvh::Ray*>(rays);
+}
+inline bvh::Hit* for_kernels(Hit* hits) { return reinterpret_cast<bvh::Hit*>(hits); }
+inline const bvh::Pixel* for_kernels(const glm::vec2* pixels) {
+    return reinterpret_cast<const bvh::Pixel*>(pixels);
+}
+inline const bvh::Plane* for_kernels(const glm::dvec4* planes) {
+    return reinterpret_cast<const bvh::Plane*>(planes);
+}
+inline bvh::Sides for_kernels(Cull cull) { return {cull != Cull::front, cull != Cull::back}; }
+
+inline Hit from_kernels(const bvh::Hit& hit) {
+    return {hit.t, hit.u, hit.v, hit.triangle, ObjectId{hit.object}};
+}
+
+inline Ray from_kernels(const bvh::Ray& ray) {
+    const auto& [o, d, t_min, t_max] = ray;
+    return {{o[0], o[1], o[2]}, {d[0], d[1], d[2]}, t_min, t_max};
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,60 @@
+// What a Mesh holds.
+#pragma once
+
+#include <memory>
+
+#include "bvh/buffer.hpp"
+#include "bvh/mesh_tree.hpp"
+#include "raypick/mesh.hpp"
+#include "scene/access.hpp"
+
+namespace raypick::detail {
+
+// A deformed mesh shares these with its original.
+template <class T>
+using SharedArray = std::shared_ptr<const bvh::Buffer<T>>;
+
+struct MeshState {
+    // One of these two is empty. The floats have one spare element, as kernels read past the last.
+    bvh::Buffer<glm::vec3> float_positions;
+    bvh::Buffer<glm::dvec3> double_positions;
+    std::size_t vertex_count = 0;
+    SharedArray<glm::uvec3> triangles;
+    SharedArray<glm::vec3> normals;
+    SharedArray<glm::vec2> texcoords;
+    bool uses_every_vertex = false;
+
+    Aabb bounds;
+    glm::dvec3 offset{0, 0, 0};
+    bvh::MeshTree tree;
+};
+
+inline const MeshState& state_of(const Mesh& mesh) { return *Access::state(mesh); }
+
+// A mesh from checked copies of the arrays, with a new tree or, if there is one, this shape.
+std::shared_ptr<const MeshState> make_mesh_state(const MeshArrays& arrays, const bvh::Shape* shape);
+
+std::shared_ptr<const MeshState> deform_mesh_state(const MeshState& original,
+                                                   const Positions& positions,
+                                                   Strided<glm::vec3> normals, unsigned threads);
+
+// These two take the vertex number on trust.
+inline glm::dvec3 position_of(const MeshState& mesh, std::size_t vertex) {
+    if (mesh.double_positions.size() != 0) return mesh.double_positions[vertex];
+    const glm::vec3& p = mesh.float_positions[vertex];
+    return {p.x, p.y, p.z};
+}
+
+inline bvh::Float3 stored_vertex(const MeshState& mesh, std::size_t vertex) {
+    const glm::dvec3 p = position_of(mesh, vertex);
+    return {static_cast<float>(p.x - mesh.offset.x), static_cast<float>(p.y - mesh.offset.y),
+            static_cast<float>(p.z - mesh.offset.z)};
+}
+
+inline bvh::Triangle stored_corners(const MeshState& mesh, std::size_t triangle) {
+    const glm::uvec3& corners = (*mesh.triangles)[triangle];
+    return {stored_vertex(mesh, corners.x), stored_vertex(mesh, corners.y),
+            stored_vertex(mesh, corners.z)};
+}
+
+}  // namespace raypick::detail

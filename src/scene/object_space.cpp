@@ -1,0 +1,59 @@
+#include "scene/object_space.hpp"
+
+#include "bvh/kernels.hpp"
+#include "scene/kernel_types.hpp"
+#include "scene/linear.hpp"
+#include "scene/mesh_state.hpp"
+#include "scene/scene_state.hpp"
+
+namespace raypick::detail {
+
+const bvh::World& committed_world(const Scene& scene) { return committed_state(scene).world; }
+
+ObjectSpace object_space(const Scene& scene, ObjectId object) {
+    const SceneState& state = committed_state(scene);
+    const Object& found = object_in(state, object);
+    const bvh::Instance& instance = state.objects.instance(static_cast<std::size_t>(object));
+    const auto& private_mesh = found.placement.private_mesh;
+    const Mesh& mesh = private_mesh ? *private_mesh : found.mesh;
+    glm::dmat4 world_from_stored = private_mesh ? glm::dmat4(1) : found.transform;
+    world_from_stored[3] = {instance.anchor[0], instance.anchor[1], instance.anchor[2], 1};
+    return {&instance, &mesh, state_of(mesh).offset, world_from_stored};
+}
+
+bvh::Triangle stored_triangle(const ObjectSpace& space, std::uint32_t triangle) {
+    return stored_corners(state_of(*space.mesh), triangle);
+}
+
+bvh::ObjectRay move_ray(const ObjectSpace& space, const Ray& ray) {
+    return bvh::kernels().move_ray(*space.instance, *for_kernels(&ray));
+}
+
+Hit solve_hit(const bvh::ObjectRay& ray, const bvh::Triangle& triangle) {
+    bvh::Hit hit;
+    bvh::kernels().intersect_one(ray, triangle, {}, true, hit);
+    return from_kernels(hit);
+}
+
+bool is_good_ray(const Ray& ray) { return bvh::kernels().is_good(*for_kernels(&ray)); }
+
+std::optional<Hit> intersect_triangle(const bvh::ObjectRay& ray, const bvh::Triangle& triangle,
+                                      Cull cull) {
+    bvh::Hit hit;
+    for (const bvh::Float3& vertex : triangle) {
+        if (!linear::is_finite({vertex[0], vertex[1], vertex[2]})) return std::nullopt;
+    }
+    if (!bvh::kernels().intersect_one(ray, triangle, for_kernels(cull), false, hit))
+        return std::nullopt;
+    return from_kernels(hit);
+}
+
+Ray cut_by_planes(const Ray& ray, std::span<const glm::dvec4> planes) {
+    if (planes.empty()) return ray;
+    bvh::Job job;
+    job.planes = for_kernels(planes.data());
+    job.plane_count = planes.size();
+    return from_kernels(bvh::kernels().cut_ray(job, *for_kernels(&ray)));
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,148 @@
+#include "scene/placement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "bvh/kernels.hpp"
+#include "scene/linear.hpp"
+#include "scene/mesh_state.hpp"
+
+namespace raypick::detail {
+namespace {
+
+// Beyond this an object gets a private mesh: its rays would stray far enough to slow the whole
+// scene, through the margin. Scaling a mesh along its own axes, by any amount, has condition 1.
+constexpr double worst_condition = 256;
+
+// The rounded inverse must be a float with room to spare.
+constexpr double largest_inverse = 0x1p60;
+
+using Columns = std::array<bvh::Double3, 3>;
+
+Columns inverse_of(const glm::dmat4& m) {
+    const double determinant = linear::determinant3(m);
+    Columns inverse{};
+    for (int row = 0; row < 3; ++row) {
+        const glm::dvec3 normal =
+            linear::cross(linear::column(m, (row + 1) % 3), linear::column(m, (row + 2) % 3));
+        for (int column = 0; column < 3; ++column)
+            inverse[column][row] = normal[column] / determinant;
+    }
+    return inverse;
+}
+
+// Infinite if the inverse is of no use.
+double condition_of(const glm::dmat4& m, const Columns& inverse) {
+    bvh::Double3 gain{};
+    for (int row = 0; row < 3; ++row) {
+        gain[row] =
+            std::fabs(inverse[0][row]) + std::fabs(inverse[1][row]) + std::fabs(inverse[2][row]);
+        if (!(gain[row] < largest_inverse)) return bvh::infinity;
+    }
+    double condition = 1;
+    for (int row = 0; row < 3; ++row) {
+        condition =
+            std::max(condition, std::fabs(m[0][row]) * gain[0] + std::fabs(m[1][row]) * gain[1] +
+                                    std::fabs(m[2][row]) * gain[2]);
+    }
+    return condition;
+}
+
+Mesh turned_copy(const Mesh& mesh, const glm::dmat4& matrix) {
+    const MeshState& state = state_of(mesh);
+    std::vector<glm::dvec3> positions(state.vertex_count);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        positions[i] =
+            linear::transform_vector(matrix, linear::sub(position_of(state, i), state.offset));
+    }
+    return mesh.deformed(positions, {}, 1);
+}
+
+bvh::Box tight_box(const MeshState& mesh, const glm::dmat4& matrix) {
+    if (mesh.tree.hull.used_groups == 0)
+        return {{0, 0, 0}, {0, 0, 0}};  // Nothing to hit: any point will do.
+    std::array<bvh::Float3, 3> columns{};
+    for (int column = 0; column < 3; ++column) {
+        for (int row = 0; row < 3; ++row)
+            columns[column][row] = static_cast<float>(matrix[column][row]);
+    }
+    return bvh::kernels().turned_bounds(mesh.tree.hull, columns);
+}
+
+}  // namespace
+
+Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Instance& instance) {
+    constexpr Columns identity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    Placement placement;
+    placement.bounds = mesh.bounds().transformed(world_from_object);
+    const MeshState* stored = &state_of(mesh);
+    glm::dvec3 anchor = linear::transform_point(world_from_object, stored->offset);
+    instance.inverse = inverse_of(world_from_object);
+    instance.flipped = false;
+    const double condition = condition_of(world_from_object, instance.inverse);
+    if (condition <= worst_condition) {
+        placement.condition = static_cast<float>(condition);
+        placement.tight = tight_box(*stored, world_from_object);
+    } else {
+        stored = &state_of(placement.private_mesh.emplace(turned_copy(mesh, world_from_object)));
+        anchor = linear::add(anchor, stored->offset);
+        instance.inverse = identity;
+        instance.flipped = linear::determinant3(world_from_object) < 0;
+        placement.tight = tight_box(*stored, glm::dmat4(1));
+    }
+    instance.anchor = {anchor.x, anchor.y, anchor.z};
+    instance.tree = stored->tree.memory.data();
+    instance.root = stored->tree.root;
+    return placement;
+}
+
+// A hit is defined on the rounded ray in the mesh's space. Carried back to the world, its origin
+// has moved by at most k u |origin - anchor|, and its direction by 4 k u |direction|, where k is
+// the condition. With c the top level's centre, neither that distance nor the way to the hit is
+// more than |origin - c| + |anchor - c| + |tight|. So the ray passes within 5 k u times that sum of
+// the triangle. The ray answers for the first term, and the box for the others.
+//
+// The ray's share also covers rounding origin - c, and moving it by the margin.
+float margin_per_distance(float condition) { return (5 * condition + 4) * bvh::roundoff; }
+
+// The box's share also covers making `tight` (4 k u) and rounding to float here. The floor covers a
+// moved origin that underflows.
+bvh::ObjectBoxes top_level_boxes(const Placement& placement, const bvh::Instance& instance,
+                                 const bvh::Double3& centre) {
+    bvh::Double3 anchor{}, low{}, high{};
+    double reach = 0;
+    double bounds_reach = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        anchor[axis] = instance.anchor[axis] - centre[axis];
+        low[axis] = placement.bounds.min[axis] - centre[axis];
+        high[axis] = placement.bounds.max[axis] - centre[axis];
+        bounds_reach = std::max({bounds_reach, -low[axis], high[axis]});
+        reach = std::max(reach, std::fabs(anchor[axis]));
+    }
+    const auto& [lo, hi] = placement.tight;
+    reach += std::max({-lo[0], -lo[1], -lo[2], hi[0], hi[1], hi[2]});
+    const double margin = 12 * bvh::roundoff * placement.condition * reach + 0x1p-80;
+    const double bounds_margin = 4 * bvh::roundoff * bounds_reach + 0x1p-80;
+    bvh::ObjectBoxes boxes;
+    for (int axis = 0; axis < 3; ++axis) {
+        boxes.tight.lo[axis] = static_cast<float>(anchor[axis] + lo[axis] - margin);
+        boxes.tight.hi[axis] = static_cast<float>(anchor[axis] + hi[axis] + margin);
+        boxes.bounds.lo[axis] =
+            std::min(static_cast<float>(low[axis] - bounds_margin), boxes.tight.lo[axis]);
+        boxes.bounds.hi[axis] =
+            std::max(static_cast<float>(high[axis] + bounds_margin), boxes.tight.hi[axis]);
+    }
+    return boxes;
+}
+
+bvh::Double3 inner_point(const Placement& placement, const bvh::Instance& instance) {
+    bvh::Double3 point{};
+    for (int axis = 0; axis < 3; ++axis) {
+        point[axis] = instance.anchor[axis] +
+                      (double{placement.tight.lo[axis]} + placement.tight.hi[axis]) / 2;
+    }
+    return point;
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,34 @@
+// What a mesh and a transform come to: the way into the mesh's space, and boxes in the world.
+#pragma once
+
+#include <optional>
+
+#include "bvh/layout.hpp"
+#include "bvh/top_tree.hpp"
+#include "raypick/mesh.hpp"
+
+namespace raypick::detail {
+
+struct Placement {
+    // The mesh with the transform's 3x3 applied, if that has no good inverse.
+    std::optional<Mesh> private_mesh;
+    Aabb bounds;     // `Scene::world_bounds`.
+    bvh::Box tight;  // Around the triangles, relative to the instance's anchor.
+    // How much the transform can magnify a rounding in the mesh's space: | |M| |M^-1| |, by rows.
+    float condition = 1;
+};
+
+// Sets all of `instance` but its mask.
+Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Instance& instance);
+
+// The boxes of an object whose bounds are not empty, relative to the top level's centre.
+bvh::ObjectBoxes top_level_boxes(const Placement& placement, const bvh::Instance& instance,
+                                 const bvh::Double3& centre);
+
+// A world point inside the tight one of those boxes, wherever the centre is.
+bvh::Double3 inner_point(const Placement& placement, const bvh::Instance& instance);
+
+// `World::margin_per_distance`, for objects whose condition is at most this.
+float margin_per_distance(float condition);
+
+}  // namespace raypick::detail

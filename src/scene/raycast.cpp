@@ -1,0 +1,38 @@
+#include "raypick/raycast.hpp"
+
+#include "scene/driver.hpp"
+#include "scene/fail.hpp"
+
+namespace raypick {
+
+using detail::for_kernels;
+
+Hit raycast(const Scene& scene, const Ray& ray, const Query& query) {
+    const detail::Call call(scene, query, 1);
+    return detail::from_kernels(detail::drive_one(call, *for_kernels(&ray), 0));
+}
+
+void raycast(const Scene& scene, std::span<const Ray> rays, std::span<Hit> hits,
+             const Query& query) {
+    detail::check_same_size(hits.size(), "hits", rays.size(), "rays");
+    detail::Call call(scene, query, rays.size());
+    call.job.hits = for_kernels(hits.data());
+    detail::drive_rays(call, for_kernels(rays.data()), rays.size());
+}
+
+bool occluded(const Scene& scene, const Ray& ray, const Query& query) {
+    detail::Call call(scene, query, 1);
+    call.job.any_hit = true;
+    return detail::drive_one(call, *for_kernels(&ray), 0).object != bvh::no_id;
+}
+
+void occluded(const Scene& scene, std::span<const Ray> rays, std::span<std::uint8_t> blocked,
+              const Query& query) {
+    detail::check_same_size(blocked.size(), "results", rays.size(), "rays");
+    detail::Call call(scene, query, rays.size());
+    call.job.any_hit = true;
+    call.job.blocked = blocked.data();
+    detail::drive_rays(call, for_kernels(rays.data()), rays.size());
+}
+
+}  // namespace raypick

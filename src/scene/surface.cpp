@@ -1,0 +1,148 @@
+#include "raypick/surface.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "bvh/parallel.hpp"
+#include "scene/box_hits.hpp"
+#include "scene/fail.hpp"
+#include "scene/linear.hpp"
+#include "scene/mesh_state.hpp"
+#include "scene/object_space.hpp"
+#include "scene/scene_state.hpp"
+#include "simd/rounding.hpp"
+
+namespace raypick {
+namespace {
+
+using Corners = std::array<glm::dvec3, 3>;
+
+glm::dvec3 blend(const Corners& values, const glm::dvec3& weights) {
+    using namespace linear;
+    return add(add(scaled(values[0], weights.x), scaled(values[1], weights.y)),
+               scaled(values[2], weights.z));
+}
+
+// Where the ray meets the triangle with these edges from its first corner, which is `to_corner`
+// from the ray's origin. A hit is defined on rounded values, so the point may have to be brought
+// inside.
+glm::dvec3 weights_of(const glm::dvec3& direction, const glm::dvec3& to_corner,
+                      const glm::dvec3& e1, const glm::dvec3& e2, const Hit& hit) {
+    using namespace linear;
+    const double det = dot(direction, cross(e2, e1));
+    double u = dot(direction, cross(to_corner, e2)) / det;
+    double v = dot(direction, cross(e1, to_corner)) / det;
+    // So nearly in the plane that rounding decides where: keep what the kernel found.
+    if (!(u > -1 && v > -1 && u + v < 2)) {
+        u = hit.u;
+        v = hit.v;
+    }
+    const glm::dvec3 weights{std::max(0.0, 1 - u - v), std::max(0.0, u), std::max(0.0, v)};
+    const double sum = weights.x + weights.y + weights.z;
+    return {weights.x / sum, weights.y / sum, weights.z / sum};
+}
+
+// Through the cofactors, which are the inverse transpose times the determinant, and exist always.
+glm::dvec3 turn_normal(const glm::dmat4& m, const glm::dvec3& normal) {
+    using namespace linear;
+    return blend({cross(column(m, 1), column(m, 2)), cross(column(m, 2), column(m, 0)),
+                  cross(column(m, 0), column(m, 1))},
+                 normal);
+}
+
+void describe_triangle(const Scene& scene, const detail::Object& object, const Ray& ray,
+                       const Hit& hit, Surface& surface) {
+    using namespace linear;
+    const detail::MeshState& mesh = detail::state_of(object.mesh);
+    if (hit.triangle >= mesh.triangles->size()) {
+        throw Error(ErrorCode::out_of_range,
+                    "object " + std::to_string(static_cast<std::uint32_t>(hit.object)) +
+                        " has no triangle " + std::to_string(hit.triangle));
+    }
+    const glm::dmat4& m = object.transform;
+    const auto [a, b, c] =
+        std::array{(*mesh.triangles)[hit.triangle].x, (*mesh.triangles)[hit.triangle].y,
+                   (*mesh.triangles)[hit.triangle].z};
+    const glm::dvec3 first = position_of(mesh, a);
+    const glm::dvec3 corner = transform_point(m, first);
+    const glm::dvec3 e1 = transform_vector(m, sub(position_of(mesh, b), first));
+    const glm::dvec3 e2 = transform_vector(m, sub(position_of(mesh, c), first));
+    const glm::dvec3 direction = in_double(ray.direction);
+    const glm::dvec3 weights = weights_of(direction, sub(corner, ray.origin), e1, e2, hit);
+    surface.point = add(corner, add(scaled(e1, weights.y), scaled(e2, weights.z)));
+    surface.weights = in_float(weights);
+
+    const double outward = determinant3(m) < 0 ? -1 : 1;
+    glm::dvec3 normal = normalised(scaled(cross(e1, e2), outward));
+    if (dot(normal, normal) == 0) {
+        // The triangle has area only as it is stored, in floats.
+        const detail::ObjectSpace space = detail::object_space(scene, hit.object);
+        const auto [v0, v1, v2] = detail::stored_triangle(space, hit.triangle);
+        const glm::dvec3 start{v0[0], v0[1], v0[2]};
+        const glm::dvec3 stored =
+            cross(sub({v1[0], v1[1], v1[2]}, start), sub({v2[0], v2[1], v2[2]}, start));
+        normal = normalised(scaled(turn_normal(space.world_from_stored, stored), outward));
+    }
+    surface.front = dot(normal, direction) < 0;
+    surface.normal = surface.shading_normal = in_float(normal);
+
+    if (const auto& normals = *mesh.normals; normals.size() != 0) {
+        const glm::dvec3 mixed =
+            blend({in_double(normals[a]), in_double(normals[b]), in_double(normals[c])}, weights);
+        const glm::dvec3 shading = normalised(scaled(turn_normal(m, mixed), outward));
+        if (dot(shading, shading) > 0) surface.shading_normal = in_float(shading);
+    }
+    if (const auto& uv = *mesh.texcoords; uv.size() != 0) {
+        const glm::vec3 mixed = in_float(blend(
+            {{{uv[a].x, uv[a].y, 0}, {uv[b].x, uv[b].y, 0}, {uv[c].x, uv[c].y, 0}}}, weights));
+        surface.texcoord = {mixed.x, mixed.y};
+    }
+}
+
+void describe_box(const Aabb& box, const Ray& ray, const Hit& hit, Surface& surface) {
+    const detail::BoxCrossing crossing = detail::cross_box(ray, box);
+    surface.front = crossing.entry >= 0 && static_cast<float>(crossing.entry) == hit.t;
+    const int axis = surface.front ? crossing.entry_axis : crossing.exit_axis;
+    const bool high_face = (ray.direction[axis] < 0) == surface.front;
+    surface.point = ray.at(surface.front ? crossing.entry : crossing.exit);
+    for (int i = 0; i < 3; ++i)
+        surface.point[i] = std::min(std::max(surface.point[i], box.min[i]), box.max[i]);
+    surface.point[axis] = high_face ? box.max[axis] : box.min[axis];
+    surface.normal[axis] = high_face ? 1 : -1;
+    surface.shading_normal = surface.normal;
+}
+
+Surface describe(const Scene& scene, const Ray& ray, const Hit& hit) {
+    const detail::SceneState& state = detail::committed_state(scene);
+    Surface surface;
+    if (!hit) return surface;
+    const detail::Object& object = detail::object_in(state, hit.object);
+    if (hit.triangle == no_triangle) {
+        describe_box(object.placement.bounds, ray, hit, surface);
+    } else {
+        describe_triangle(scene, object, ray, hit, surface);
+    }
+    surface.depth = surface.distance = hit.t * linear::length(linear::in_double(ray.direction));
+    return surface;
+}
+
+}  // namespace
+
+Surface surface(const Scene& scene, const Ray& ray, const Hit& hit) {
+    const simd::StandardRounding rounding;
+    return describe(scene, ray, hit);
+}
+
+void surface(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
+             std::span<Surface> surfaces, unsigned threads) {
+    detail::check_same_size(hits.size(), "hits", rays.size(), "rays");
+    detail::check_same_size(surfaces.size(), "surfaces", rays.size(), "rays");
+    detail::committed_state(scene);  // Throws even for no rays.
+    bvh::parallel_for(rays.size(), 2048, threads, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row)
+            surfaces[row] = describe(scene, rays[row], hits[row]);
+    });
+}
+
+}  // namespace raypick

@@ -1,0 +1,200 @@
+// The lane types of the instruction set that this file is being compiled for, and the operations
+// that are written once on top of them.
+//
+// Code that uses them goes between RAYPICK_SIMD_BEGIN and RAYPICK_SIMD_END, after its includes, in
+// a namespace named RAYPICK_ISA, so that each instruction set has its own copy under its own name.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#if defined(RAYPICK_TARGET_AVX2)
+#include "simd/avx2.hpp"
+#elif defined(RAYPICK_TARGET_NEON)
+#include "simd/neon.hpp"
+#else
+#include "simd/portable.hpp"
+#endif
+
+namespace raypick::simd {
+
+// For each set of lanes, their numbers from the lowest up.
+inline constexpr auto lanes_in_set = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (unsigned set = 0; set < 256; ++set) {
+        int count = 0;
+        for (std::uint8_t lane = 0; lane < 8; ++lane) {
+            if ((set >> lane & 1) != 0) table[set][count++] = lane;
+        }
+    }
+    return table;
+}();
+
+}  // namespace raypick::simd
+
+RAYPICK_SIMD_BEGIN
+namespace raypick::simd::RAYPICK_ISA {
+
+RAYPICK_INLINE int lowest(unsigned bits) { return __builtin_ctz(bits); }
+RAYPICK_INLINE unsigned count_of(unsigned bits) { return __builtin_popcount(bits); }
+RAYPICK_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
+
+template <class T>
+RAYPICK_INLINE auto lanes_of(T a, T b, T c, T d, T e, T f, T g, T h) {
+    const T values[8] = {a, b, c, d, e, f, g, h};
+    return load(values);
+}
+
+RAYPICK_INLINE float lane(f32x8 a, int i) {
+    float values[8];
+    store(values, a);
+    return values[i];
+}
+
+RAYPICK_INLINE mask8 operator>(f32x8 a, f32x8 b) { return b < a; }
+RAYPICK_INLINE mask8 operator>=(f32x8 a, f32x8 b) { return b <= a; }
+
+RAYPICK_INLINE mask8 mask_of(unsigned bits) {
+    const u32x8 each = lanes_of(1U, 2U, 4U, 8U, 16U, 32U, 64U, 128U);
+    return (splat(bits) & each) == each;
+}
+
+RAYPICK_INLINE u32x8 select(mask8 m, u32x8 a, u32x8 b) {
+    return as_bits(select(m, as_floats(a), as_floats(b)));
+}
+RAYPICK_INLINE u32x8 permute(u32x8 a, u32x8 lanes) { return as_bits(permute(as_floats(a), lanes)); }
+
+// The lanes to `permute` by, to move those in `bits` to the front in their order.
+RAYPICK_INLINE u32x8 packed_lanes(unsigned bits) { return load_bytes(lanes_in_set[bits].data()); }
+
+// `a`, negated where `sign` has its sign bit set.
+RAYPICK_INLINE f32x8 flip_sign(f32x8 a, f32x8 sign) {
+    return as_floats(as_bits(a) ^ (as_bits(sign) & splat(0x80000000U)));
+}
+
+// The least or greatest lane, in every lane. No lane may be NaN.
+RAYPICK_INLINE f32x8 min_of_lanes(f32x8 a) {
+    a = min(a, swap_halves(a));
+    a = min(a, swap_pairs(a));
+    return min(a, swap_neighbours(a));
+}
+RAYPICK_INLINE f32x8 max_of_lanes(f32x8 a) {
+    a = max(a, swap_halves(a));
+    a = max(a, swap_pairs(a));
+    return max(a, swap_neighbours(a));
+}
+
+// Four vectors, or eight records of four floats: records i and i + 4 are the halves of vector i.
+struct Quads {
+    f32x8 a, b, c, d;
+};
+
+// From either of those forms to the other.
+RAYPICK_INLINE Quads transpose(const Quads& q) {
+    const f32x8 ac_low = zip_low(q.a, q.c);
+    const f32x8 ac_high = zip_high(q.a, q.c);
+    const f32x8 bd_low = zip_low(q.b, q.d);
+    const f32x8 bd_high = zip_high(q.b, q.d);
+    return {zip_low(ac_low, bd_low), zip_high(ac_low, bd_low), zip_low(ac_high, bd_high),
+            zip_high(ac_high, bd_high)};
+}
+
+// Reads four floats at each address, and gives the firsts, the seconds, the thirds and the fourths.
+RAYPICK_INLINE Quads gather_quads(const float* const (&at)[8]) {
+    return transpose({load_halves(at[0], at[4]), load_halves(at[1], at[5]),
+                      load_halves(at[2], at[6]), load_halves(at[3], at[7])});
+}
+
+RAYPICK_INLINE void scatter_quads(float* const (&at)[8], const Quads& fields) {
+    const Quads records = transpose(fields);
+    store_low(at[0], records.a);
+    store_low(at[1], records.b);
+    store_low(at[2], records.c);
+    store_low(at[3], records.d);
+    store_high(at[4], records.a);
+    store_high(at[5], records.b);
+    store_high(at[6], records.c);
+    store_high(at[7], records.d);
+}
+
+// A point or a direction in each lane.
+template <class T>
+struct Vec3 {
+    T x, y, z;
+};
+using Vec3x8 = Vec3<f32x8>;
+
+RAYPICK_INLINE Vec3x8 splat3(const float* p) { return {splat(p[0]), splat(p[1]), splat(p[2])}; }
+RAYPICK_INLINE Vec3x8 load3(const float (&p)[3][8]) { return {load(p[0]), load(p[1]), load(p[2])}; }
+RAYPICK_INLINE Vec3x8 splat_lane(const float (&p)[3][8], unsigned i) {
+    return {splat(p[0][i]), splat(p[1][i]), splat(p[2][i])};
+}
+RAYPICK_INLINE void store3(float (&p)[3][8], const Vec3x8& a) {
+    store(p[0], a.x);
+    store(p[1], a.y);
+    store(p[2], a.z);
+}
+RAYPICK_INLINE Vec3x8 flip_sign(const Vec3x8& a, f32x8 sign) {
+    return {flip_sign(a.x, sign), flip_sign(a.y, sign), flip_sign(a.z, sign)};
+}
+RAYPICK_INLINE Vec3x8 max(const Vec3x8& a, const Vec3x8& b) {
+    return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
+}
+
+template <class T>
+RAYPICK_INLINE Vec3<T> operator+(const Vec3<T>& a, const Vec3<T>& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+template <class T>
+RAYPICK_INLINE Vec3<T> operator-(const Vec3<T>& a, const Vec3<T>& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+template <class T>
+RAYPICK_INLINE Vec3<T> operator*(const Vec3<T>& a, T s) {
+    return {a.x * s, a.y * s, a.z * s};
+}
+template <class T>
+RAYPICK_INLINE Vec3<T> abs(const Vec3<T>& a) {
+    return {abs(a.x), abs(a.y), abs(a.z)};
+}
+
+// Each term rounds at most three times.
+template <class T>
+RAYPICK_INLINE T dot(const Vec3<T>& a, const Vec3<T>& b) {
+    return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x));
+}
+template <class T>
+RAYPICK_INLINE T dot_plus(const Vec3<T>& a, const Vec3<T>& b, T start) {
+    return fma(a.z, b.z, fma(a.y, b.y, fma(a.x, b.x, start)));
+}
+
+// Each term rounds at most twice.
+template <class T>
+RAYPICK_INLINE Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
+    return {fms(a.y, b.z, a.z * b.y), fms(a.z, b.x, a.x * b.z), fms(a.x, b.y, a.y * b.x)};
+}
+
+// The cross product with every term added: for sizes, it bounds the terms of `cross`.
+template <class T>
+RAYPICK_INLINE Vec3<T> cross_terms(const Vec3<T>& a, const Vec3<T>& b, T start) {
+    return {fma(a.y, b.z, fma(a.z, b.y, start)), fma(a.z, b.x, fma(a.x, b.z, start)),
+            fma(a.x, b.y, fma(a.y, b.x, start))};
+}
+
+// a * b - c * d within two roundings of the result itself, however much cancels (Kahan's method;
+// the bound is in Jeannerod, Louvet and Muller, Math. Comp. 82, 2013).
+template <class T>
+RAYPICK_INLINE T difference_of_products(T a, T b, T c, T d) {
+    const T rounded = c * d;
+    return fms(a, b, rounded) - fms(c, d, rounded);
+}
+
+template <class T>
+RAYPICK_INLINE Vec3<T> precise_cross(const Vec3<T>& a, const Vec3<T>& b) {
+    return {difference_of_products(a.y, b.z, a.z, b.y), difference_of_products(a.z, b.x, a.x, b.z),
+            difference_of_products(a.x, b.y, a.y, b.x)};
+}
+
+}  // namespace raypick::simd::RAYPICK_ISA
+RAYPICK_SIMD_END
