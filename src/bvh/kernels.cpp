@@ -4,6 +4,7 @@
 #include "bvh/kernels/build.hpp"
 #include "bvh/kernels/fit.hpp"
 #include "bvh/kernels/interleaved.hpp"
+#include "bvh/kernels/nearest.hpp"
 #include "bvh/kernels/packet.hpp"
 #include "bvh/kernels/single.hpp"
 #include "bvh/kernels/tile_sources.hpp"
@@ -27,6 +28,7 @@ extern constinit const Kernels table{
     .cut_ray = cut_ray,
     .move_ray = move_ray,
     .intersect_one = intersect_one,
+    .search_nearest = search_nearest,
     .box_triangles = box_triangles,
     .build_shape = build_shape,
     .fill_leaves = fill_leaves,

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "bvh/job.hpp"
+#include "bvh/nearest_search.hpp"
 #include "bvh/ray_grid.hpp"
 #include "bvh/shape.hpp"
 
@@ -29,6 +30,7 @@ struct Kernels {
     Ray (*cut_ray)(const Job&, Ray);
     ObjectRay (*move_ray)(const Instance&, const Ray&);
     bool (*intersect_one)(const ObjectRay&, const Triangle&, Sides, bool crosses, Hit&);
+    void (*search_nearest)(const NearestSearch&);
 
     void (*box_triangles)(const MeshView&, std::size_t begin, std::size_t end, Item* items);
     Shape (*build_shape)(Item* items, std::size_t count, Level, unsigned threads);

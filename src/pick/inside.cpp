@@ -129,7 +129,7 @@ ObjectId find_enclosing(const Rows& rows, std::size_t row, const glm::dvec3& poi
     };
 
     ObjectId found = no_object;
-    walk_objects(world, rows.query().mask, classify, [&](ObjectId object) {
+    walk_objects(world, rows.query(), classify, [&](ObjectId object) {
         if (object < found && object_holds(rows.scene(), object, point) &&
             rows.filter_accepts(row, {.t = 0, .object = object})) {
             found = object;

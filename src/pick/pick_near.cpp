@@ -115,7 +115,7 @@ private:
         view_.enter_top_level(world);
         window_.enter(view_.eye_from_local());
         objects_.clear();
-        walk_objects(world, rows_.query().mask, classify,
+        walk_objects(world, rows_.query(), classify,
                      [&](ObjectId object) { objects_.push_back(object); });
 
         offers_.clear();

@@ -41,7 +41,7 @@ public:
         view_.enter_top_level(world);
         std::vector<ObjectId> objects;
         walk_objects(
-            world, job_.rows.query().mask, [&](const bvh::Box& box) { return classify(box); },
+            world, job_.rows.query(), [&](const bvh::Box& box) { return classify(box); },
             [&](ObjectId object) { objects.push_back(object); });
         return objects;
     }

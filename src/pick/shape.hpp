@@ -8,6 +8,7 @@
 #include "bvh/layout.hpp"
 #include "pick/clipper.hpp"
 #include "pick/walk.hpp"
+#include "raypick/query.hpp"
 #include "raypick/scene.hpp"
 
 namespace raypick::detail {
@@ -70,16 +71,17 @@ glm::dmat4 world_from_top(const bvh::World& world);
 // A box of the top level, grown to hold what a section's slack keeps of the objects in it.
 bvh::Box with_slack(const bvh::Box& top_box);
 
-// Calls `visit(object)` for each object on the layers of `mask` that `classify(box)` does not put
+// Calls `visit(object)` for each object on the query's layers that `classify(box)` does not put
 // outside, in any order.
 template <class Classify, class Visit>
-void walk_objects(const bvh::World& world, std::uint32_t mask, const Classify& classify,
+void walk_objects(const bvh::World& world, const Query& query, const Classify& classify,
                   const Visit& visit) {
     walk(
-        world.tree, world.root, [&](const bvh::Box& box) { return classify(with_slack(box)); },
+        query.bounds_only ? world.bounds_tree : world.tree, world.root,
+        [&](const bvh::Box& box) { return classify(with_slack(box)); },
         [&](bvh::Link link, bool /*inside*/) {
             const std::uint32_t object = bvh::object_of(link);
-            if ((bvh::instance_of(world, object).mask & mask) != 0) visit(ObjectId{object});
+            if ((bvh::instance_of(world, object).mask & query.mask) != 0) visit(ObjectId{object});
             return true;
         });
 }
