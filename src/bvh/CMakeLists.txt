@@ -10,11 +10,17 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
   list(APPEND instruction_sets neon)
 endif()
 
-foreach(isa IN LISTS instruction_sets)
+set(raypick_instruction_sets ${instruction_sets} PARENT_SCOPE)
+
+function(raypick_add_for_isa target isa source)
   string(TOUPPER ${isa} upper_isa)
-  add_library(raypick_${isa} OBJECT kernels.cpp)
-  raypick_configure(raypick_${isa})
-  target_compile_definitions(raypick_${isa} PRIVATE RAYPICK_TARGET_${upper_isa})
+  add_library(${target} OBJECT ${source})
+  raypick_configure(${target})
+  target_compile_definitions(${target} PRIVATE RAYPICK_TARGET_${upper_isa})
+endfunction()
+
+foreach(isa IN LISTS instruction_sets)
+  raypick_add_for_isa(raypick_${isa} ${isa} kernels.cpp)
   target_sources(raypick PRIVATE $<TARGET_OBJECTS:raypick_${isa}>)
 endforeach()
 

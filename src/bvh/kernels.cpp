@@ -9,13 +9,10 @@
 #include "bvh/kernels/single.hpp"
 #include "bvh/kernels/tile_sources.hpp"
 
-#define RAYPICK_QUOTE(name) #name
-#define RAYPICK_NAME_OF(isa) RAYPICK_QUOTE(isa)
-
 namespace raypick::bvh::RAYPICK_ISA {
 
 extern constinit const Kernels table{
-    .name = RAYPICK_NAME_OF(RAYPICK_ISA),
+    .name = RAYPICK_ISA_NAME,
     .trace_one = trace_one,
     .trace_each = trace_each,
     .trace_packets = trace_packets,

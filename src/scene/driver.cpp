@@ -176,7 +176,7 @@ void trace_mixed(const Call& call, const bvh::Ray* rays, std::size_t begin, std:
 
 void drive_rays(const Call& call, const bvh::Ray* rays, std::size_t count) {
     const unsigned threads = call.query.threads;
-    if (call.route.kernel == Kernel::tiles && count != 0) {
+    if (call.route.kernel == Kernel::tiles && !call.query.bounds_only && count != 0) {
         return trace_tiled(AlikeRays{call, rays, rays[0], run_at(rays, count).shared}, 0, count,
                            threads);
     }

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #define RAYPICK_ISA avx2
+#define RAYPICK_ISA_NAME "avx2"
 
 // Only code between these two may use AVX2. Headers are included before them, so every inline
 // function that other files share stays plain x86-64, whichever copy the linker keeps.
@@ -26,16 +27,17 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::simd::avx2 {
 
-struct f32x8 {
+// The alignment is spelled out, as GCC tells code without AVX (an allocator, say) that it is 16.
+struct alignas(32) f32x8 {
     __m256 v;
 };
-struct u32x8 {
+struct alignas(32) u32x8 {
     __m256i v;
 };
-struct mask8 {
+struct alignas(32) mask8 {
     __m256 v;
 };
-struct f64x4 {
+struct alignas(32) f64x4 {
     __m256d v;
 };
 

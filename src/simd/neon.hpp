@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #define RAYPICK_ISA neon
+#define RAYPICK_ISA_NAME "neon"
 #define RAYPICK_SIMD_BEGIN
 #define RAYPICK_SIMD_END
 #define RAYPICK_INLINE [[gnu::always_inline]] inline

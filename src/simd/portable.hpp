@@ -8,6 +8,7 @@
 #include <cstring>
 
 #define RAYPICK_ISA portable
+#define RAYPICK_ISA_NAME "portable"
 #define RAYPICK_SIMD_BEGIN
 #define RAYPICK_SIMD_END
 #define RAYPICK_INLINE inline

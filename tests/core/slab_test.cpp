@@ -1,0 +1,71 @@
+// Compiled once for each instruction set.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <string_view>
+
+#include "bvh/kernels.hpp"
+#include "bvh/kernels/slab.hpp"
+#include "oracle/random.hpp"
+
+RAYPICK_SIMD_BEGIN
+namespace raypick::bvh::RAYPICK_ISA {
+
+[[gnu::noinline]] static void run_slab_test(const Node& node, const float (&origin)[8],
+                                            const float (&direction)[8], float t_max,
+                                            float (&entry)[8], float (&exit)[8]) {
+    SlabRay ray;
+    store_low(ray.near_origin, load(origin));
+    aim(ray, nullptr, load(direction));
+    const Interval interval = slab_test(node, ray, ray.near_origin, splat(0.0f), splat(t_max));
+    store(entry, interval.entry);
+    store(exit, interval.exit);
+}
+
+}  // namespace raypick::bvh::RAYPICK_ISA
+RAYPICK_SIMD_END
+
+namespace raypick::bvh::RAYPICK_ISA {
+
+TEST_CASE("each lane of the slab test is the scalar ternary form: " RAYPICK_ISA_NAME) {
+    const auto sets = available_kernels();
+    if (std::none_of(sets.begin(), sets.end(), [](const Kernels* set) {
+            return std::string_view(set->name) == RAYPICK_ISA_NAME;
+        })) {
+        MESSAGE("not run: this CPU lacks the instruction set");
+        return;
+    }
+    constexpr float values[] = {0.0f, -0.0f, 1, -1, 2.5f, infinity, -infinity, not_a_number};
+    oracle::Random random(1);
+    const auto any = [&] { return values[random.below(std::size(values))]; };
+    int differences = 0;
+    for (int trial = 0; trial < 20000; ++trial) {
+        Node node{};
+        std::generate_n(reinterpret_cast<float*>(node.planes), 48, any);
+        const float origin[8] = {any(), any(), any()};
+        const float direction[8] = {any(), any(), any()};
+        const float limit = trial % 2 == 0 ? infinity : 2;
+        float entry[8], exit[8];
+        run_slab_test(node, origin, direction, limit, entry, exit);
+        for (int slot = 0; slot < width; ++slot) {
+            float t_min = 0;
+            float t_max = limit;
+            for (int axis = 0; axis < 3; ++axis) {
+                const int side = std::signbit(direction[axis]) ? 1 : 0;
+                const float t0 =
+                    (node.planes[axis][side][slot] - origin[axis]) * (1 / direction[axis]);
+                const float t1 =
+                    (node.planes[axis][1 - side][slot] - origin[axis]) * (1 / direction[axis]);
+                t_min = t0 > t_min ? t0 : t_min;
+                t_max = t1 < t_max ? t1 : t_max;
+            }
+            const auto bits = [](float x) { return std::bit_cast<std::uint32_t>(x); };
+            if (bits(entry[slot]) != bits(t_min) || bits(exit[slot]) != bits(t_max)) ++differences;
+        }
+    }
+    CHECK(differences == 0);
+}
+
+}  // namespace raypick::bvh::RAYPICK_ISA
