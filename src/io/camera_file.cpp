@@ -84,7 +84,7 @@ public:
     }
 
     glm::dvec3 vector(std::string_view key) {
-        const std::vector<double> list = numbers(get(key));
+        const std::vector<double> list = numbers(get(key), key);
         if (list.size() != 3) refuse_camera(fmt::format("\"{}\" must be 3 numbers", key));
         return {list[0], list[1], list[2]};
     }
@@ -92,7 +92,7 @@ public:
     // A matrix of `size` by `size`, in the corner of the identity.
     glm::dmat4 matrix(std::string_view key, int size, int fewest_rows) {
         const Value& value = get(key);
-        const std::vector<double> flat = numbers(value);
+        const std::vector<double> flat = numbers(value, key);
         glm::dmat4 matrix(1);
         if (std::ssize(flat) == std::ptrdiff_t{size} * size) {
             for (int i = 0; i < size * size; ++i) matrix[i / size][i % size] = flat[i];
@@ -101,7 +101,7 @@ public:
         bool good =
             value.is_array() && std::ssize(value) >= fewest_rows && std::ssize(value) <= size;
         for (int r = 0; good && r < std::ssize(value); ++r) {
-            const std::vector<double> row = numbers(value[r]);
+            const std::vector<double> row = numbers(value[r], key);
             good = std::ssize(row) == size;
             for (int c = 0; good && c < size; ++c) matrix[c][r] = row[c];
         }
@@ -121,12 +121,16 @@ public:
         return list;
     }
 
-    // Empty unless `value` is a list of nothing but numbers.
-    static std::vector<double> numbers(const Value& value) {
+    // Empty unless `value`, which is in `key`, is a flat list.
+    static std::vector<double> numbers(const Value& value, std::string_view key) {
         std::vector<double> list;
         if (!value.is_array()) return {};
         for (const Value& item : value) {
-            if (!item.is_number()) return {};
+            if (item.is_array()) return {};
+            if (!item.is_number()) {
+                refuse_camera(
+                    fmt::format("\"{}\" holds a {} where a number must be", key, item.type_name()));
+            }
             list.push_back(item.get<double>());
         }
         return list;
@@ -171,7 +175,7 @@ Description with_conventions(CameraKeys& keys, Description camera) {
             {{0, 1}, DepthRange::zero_to_one},
             {{1, 0}, DepthRange::one_to_zero},
             {{1, -1}, DepthRange::one_to_minus_one}};
-        const auto range = ranges.find(CameraKeys::numbers(keys.get("depth_range")));
+        const auto range = ranges.find(CameraKeys::numbers(keys.get("depth_range"), "depth_range"));
         if (range == ranges.end()) {
             refuse_camera("\"depth_range\" must be [-1, 1], [0, 1], [1, 0] or [1, -1]");
         }

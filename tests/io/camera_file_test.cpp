@@ -78,6 +78,7 @@ TEST_CASE("a_bad_camera_file_names_the_cause") {
     check_refusal([] { io::read_camera_bytes(R"({"width": 0.5,)" + matrices + "}"); },
                   "whole number");
     check_camera_refused(R"("other": 1)", "a camera needs");
+    check_camera_refused(R"("position": [1, "2", 3])", "holds a string where a number must be");
     check_camera_refused(view_rows, "\"projection\" is missing");
     check_camera_refused(matrices + "," + view_rows, "'view' is there twice");
     check_camera_refused(view_rows + R"(, "projection": [1,2,3])", "must be 4 rows of 4 numbers");

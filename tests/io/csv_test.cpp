@@ -97,6 +97,7 @@ TEST_CASE("a_mark_that_may_be_thousands_is_never_guessed") {
     check_table_refused("1,5;2\n2.125;3\n", "line 2: x is '2.125', but the decimal mark");
     check_table_refused("1.5,2\n\"2,125\",3\n", "line 2: x is '2,125', but the decimal mark");
     CHECK(read_table("1.234;5\n0.5;1") == Values{1.234, 5, 0.5, 1});
+    CHECK(read_table("1.234,5;2.000") == Values{1234.5, 2000});
     CHECK(read_table("1,234;5") == Values{1.234, 5});
     CHECK(read_table("1.234;5", io::pixel_shape, {1, io::DecimalMark::point})[0] == 1.234);
     CHECK(read_table("1.234;5", io::pixel_shape, {1, io::DecimalMark::comma})[0] == 1234);
@@ -113,6 +114,7 @@ TEST_CASE("a_bad_row_is_refused_with_its_line_and_never_dropped") {
     check_table_refused("x,y\n1,5,2,5\n", "line 2: '1,5,2,5' has 4 fields, but the header has 2");
     check_table_refused("id x y z\n1 2 3\n", "line 2: '1 2 3' has 3 fields");
     check_table_refused("1,2\n3,4,5\n", "line 2");
+    check_table_refused("id,x,y\n1,2,3\nTotal,2,3\n", "line 3: this is a row of totals");
     check_table_refused("1,2x\n3,4\n", "line 1: '1,2x' is neither a header nor a row");
     check_table_refused("1x,2x\n3,4\n", "line 1");
     check_table_refused("5\n3,4\n", "line 1");

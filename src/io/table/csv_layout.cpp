@@ -68,7 +68,7 @@ public:
         layout_.data_offset = head_.size() - place_.rest.size();
         layout_.data_line = place_.line;
         layout_.style = decimal == DecimalMark::detect
-                            ? NumberStyle{detect_decimal_mark(), false}
+                            ? detect_number_style()
                             : NumberStyle{decimal == DecimalMark::comma ? ',' : '.', true};
         return layout_;
     }
@@ -271,9 +271,9 @@ private:
     }
 
     // The first number that reads in only one way decides.
-    [[nodiscard]] char detect_decimal_mark() const {
+    [[nodiscard]] NumberStyle detect_number_style() const {
         const char usual = layout_.separator == ';' ? ',' : '.';
-        if (layout_.separator == ',' && place_.rest.find('"') == std::string_view::npos) return '.';
+        if (layout_.separator == ',' && place_.rest.find('"') == std::string_view::npos) return {};
 
         std::string doubt;
         std::size_t doubt_line = 0;
@@ -287,14 +287,18 @@ private:
                 if (cell.find_first_of(".,") == std::string_view::npos) continue;
                 const bool by_point = parse_cell(cell, {'.', true}).has_value();
                 const bool by_comma = parse_cell(cell, {',', true}).has_value();
-                if (by_point != by_comma) return by_point ? '.' : ',';
+                if (by_point != by_comma) {
+                    const bool has_thousands =
+                        cell.find(by_point ? ',' : '.') != std::string_view::npos;
+                    return {by_point ? '.' : ',', has_thousands};
+                }
                 if (by_point && doubt.empty() && cell.find(usual) == std::string_view::npos) {
                     doubt = cell;
                     doubt_line = place.line;
                 }
             }
         }
-        if (doubt.empty()) return usual;
+        if (doubt.empty()) return {usual};
         input_->fail(doubt_line, fmt::format("{} may be decimals or thousands: state the decimal "
                                              "mark (--decimal point or comma)",
                                              excerpt(doubt)));

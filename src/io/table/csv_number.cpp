@@ -76,8 +76,8 @@ std::optional<double> parse_dressed_cell(std::string_view field, NumberStyle sty
     const std::size_t mark = std::min(text.find(style.decimal), text.size());
     const std::string_view whole = std::string_view(text).substr(first, mark - first);
     const char other = style.decimal == '.' ? ',' : '.';
-    const bool other_is_sure =
-        style.stated || mark < text.size() || std::count(whole.begin(), whole.end(), other) > 1;
+    const bool other_is_sure = style.has_thousands || mark < text.size() ||
+                               std::count(whole.begin(), whole.end(), other) > 1;
     if (is_in_thousands(whole, digit_gap) || (other_is_sure && is_in_thousands(whole, other))) {
         const auto whole_end = text.begin() + static_cast<std::ptrdiff_t>(mark);
         const auto is_gap = [&](char c) { return c == digit_gap || c == other; };

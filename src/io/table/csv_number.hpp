@@ -8,9 +8,9 @@ namespace raypick::io {
 
 struct NumberStyle {
     char decimal = '.';
-    // Whether the user stated the mark. Only then is "1,234" taken for thousands: otherwise it may
-    // be a slip of the finger among decimal points.
-    bool stated = false;
+    // Whether the other mark is known to group thousands. Otherwise "1,234" may be a slip of the
+    // finger among decimal points.
+    bool has_thousands = false;
 };
 
 // Reads the whole of `field`. Beyond what C reads, it takes thousands in groups of three, and the

@@ -16,6 +16,11 @@ namespace {
 // Without a limit, a stray quote or a file that is not a table would be held in memory whole.
 constexpr std::size_t max_record_bytes = std::size_t{1} << 20;
 
+// A spreadsheet's sums would otherwise read as one more query.
+bool is_total_label(std::string_view field) {
+    return field == "Total" || field == "TOTAL" || field == "total" || field == "Grand Total";
+}
+
 // Aligned so that two threads never write to one cache line.
 struct alignas(128) CsvPiece {
     std::string_view text;
@@ -108,6 +113,10 @@ private:
     bool parse_row(const CsvRecord& record, CsvPiece& piece) const {
         if (record.broken_quote) {
             piece.fault = "a quote opens here and does not close at the end of a field";
+            return false;
+        }
+        if (is_total_label(record.fields[0])) {
+            piece.fault = "this is a row of totals, not a query: remove it";
             return false;
         }
         if (!has_right_width(record)) {
