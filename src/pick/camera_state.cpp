@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "pick/camera_checks.hpp"
+#include "pick/plain_vectors.hpp"
 #include "simd/rounding.hpp"
 
 namespace raypick::detail {
@@ -43,11 +44,6 @@ bvh::Affine<float> clip_field(const ScalarField& field, const Projection& projec
     const auto middle = static_cast<float>(field.at_centre);
     if (!(swing(field, projection) > 0x1p-32 * std::abs(field.at_centre))) return {middle, 0, 0};
     return {middle, static_cast<float>(field.per_x), static_cast<float>(field.per_y)};
-}
-
-bvh::Double3 doubles_of(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
-bvh::Float3 floats_of(const glm::dvec3& v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
 bvh::RayGrid perspective_grid(const Projection& projection, const VectorField& step) {

@@ -110,7 +110,7 @@ VisibleObjects visible_objects(const Scene& scene, const Frustum& frustum,
     };
 
     std::vector<std::pair<double, ObjectId>> seen;
-    detail::walk(world.tree, world.root, classify, [&](bvh::Link link, bool inside) {
+    detail::walk(world.bounds_tree, world.root, classify, [&](bvh::Link link, bool inside) {
         const ObjectId object{bvh::object_of(link)};
         if ((bvh::instance_of(world, bvh::object_of(link)).mask & options.mask) == 0) return true;
         double distance = 0;

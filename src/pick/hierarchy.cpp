@@ -78,18 +78,22 @@ void check_owns_nothing(const HierarchyState& state, std::uint32_t node) {
                                                  std::to_string(raw_id(state.nodes[node].entity)));
 }
 
-void check_local_transform(const glm::dmat4& matrix, std::size_t node) {
+// A last row that float arithmetic left a few ulps off is made exact, or products would magnify it.
+glm::dmat4 checked_local_transform(glm::dmat4 matrix, std::size_t node) {
     for (int col = 0; col < 4; ++col) {
+        const double last = col == 3 ? 1 : 0;
         for (int row = 0; row < 4; ++row) {
             const double value = matrix[col][row];
-            if (row < 3 ? std::isfinite(value) : value == (col == 3 ? 1 : 0)) continue;
+            if (row < 3 ? std::isfinite(value) : std::abs(value - last) <= 0x1p-20) continue;
             throw Error(ErrorCode::invalid_argument,
                         "the transform of node " + std::to_string(node) + " is not " +
                             (std::isfinite(value) ? "affine" : "finite") + ": it has " +
                             detail::to_text(value) + " in row " + std::to_string(row) +
                             ", column " + std::to_string(col));
         }
+        matrix[col][3] = last;
     }
+    return matrix;
 }
 
 std::vector<std::string> sorted_tags(std::vector<std::string> tags) {
@@ -115,10 +119,10 @@ NodeId Hierarchy::add_node(std::string_view name, NodeId parent,
     const std::uint32_t holder = optional_node_index(state, parent);
     check_spare_id(state.nodes.size(), "nodes");
     const auto index = static_cast<std::uint32_t>(state.nodes.size());
-    check_local_transform(parent_from_node, index);
+    detail::NodeContent content{std::string(name),
+                                checked_local_transform(parent_from_node, index)};
 
-    // A content left over by an allocation that failed is simply overwritten.
-    detail::NodeContent content{std::string(name), parent_from_node};
+    // Content that a failed allocation left without a node is overwritten.
     state.contents.resize(std::size_t{index} + 1);
     state.contents[index] = std::move(content);
     state.nodes.emplace_back();
@@ -167,8 +171,7 @@ void Hierarchy::set_name(NodeId node, std::string_view name) {
 void Hierarchy::set_local_transform(NodeId node, const glm::dmat4& parent_from_node) {
     HierarchyState& state = for_editing(state_);
     const std::uint32_t index = node_index(state, node);
-    check_local_transform(parent_from_node, index);
-    state.contents[index].parent_from_node = parent_from_node;
+    state.contents[index].parent_from_node = checked_local_transform(parent_from_node, index);
 }
 
 void Hierarchy::set_enabled(NodeId node, bool enabled) {
@@ -315,12 +318,10 @@ void Hierarchy::apply_to(Scene& scene, NodeId node) const {
             }
         });
 
-    // On a copy, so that the three edits happen together or not at all.
-    Scene edited = scene;
-    if (!moved.empty()) edited.set_transform(moved, transforms);
-    if (!shown.empty()) edited.set_visible(shown, true);
-    if (!hidden.empty()) edited.set_visible(hidden, false);
-    scene = edited;
+    // Only the first of these can refuse.
+    if (!moved.empty()) scene.set_transform(moved, transforms);
+    if (!shown.empty()) scene.set_visible(shown, true);
+    if (!hidden.empty()) scene.set_visible(hidden, false);
 }
 
 EntityId Hierarchy::add_entity(NodeId node, std::vector<std::string> tags) {

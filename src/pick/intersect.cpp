@@ -4,19 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include "pick/plain_vectors.hpp"
 #include "pick/projection.hpp"
 #include "scene/object_space.hpp"
 #include "simd/rounding.hpp"
 
 namespace raypick {
 namespace {
-
-bool can_hit(const Ray& ray) {
-    const glm::dvec3 direction(ray.direction);
-    return linear::is_finite(ray.origin) && linear::is_finite(direction) &&
-           linear::dot(direction, direction) > 0 && ray.t_min >= 0 && ray.t_min <= ray.t_max &&
-           std::isfinite(ray.t_min);
-}
 
 std::optional<Interval> overlap_of(const Interval& a, const Interval& b) {
     if (!(a.entry <= b.exit && b.entry <= a.exit)) return std::nullopt;
@@ -46,13 +40,13 @@ std::optional<Interval> clip_to_box(const glm::dvec3& origin, const glm::dvec3& 
 
 std::optional<Interval> intersect_box(const Ray& ray, const Aabb& box) {
     const simd::StandardRounding rounding;
-    if (!can_hit(ray)) return std::nullopt;
+    if (!detail::is_good_ray(ray)) return std::nullopt;
     return clip_to_box(ray.origin, glm::dvec3(ray.direction), {ray.t_min, ray.t_max}, box);
 }
 
 std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere) {
     const simd::StandardRounding rounding;
-    if (!can_hit(ray)) return std::nullopt;
+    if (!detail::is_good_ray(ray)) return std::nullopt;
     // From the line's nearest point to the centre. The usual discriminant would cancel to nothing
     // for a small sphere far away.
     const glm::dvec3 direction(ray.direction);
@@ -67,11 +61,35 @@ std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere) {
 
 std::optional<double> intersect_plane(const Ray& ray, const glm::dvec4& plane) {
     const simd::StandardRounding rounding;
-    if (!can_hit(ray)) return std::nullopt;
+    if (!detail::is_good_ray(ray)) return std::nullopt;
     const double approach = linear::dot(detail::normal_of(plane), glm::dvec3(ray.direction));
     const double t = 0 - detail::value_at(plane, ray.origin) / approach;  // Never -0.
     if (!(std::isfinite(t) && t >= ray.t_min && t <= ray.t_max)) return std::nullopt;
     return t;
+}
+
+std::optional<TriangleHit> intersect_triangle(const Ray& ray, const glm::dvec3& a,
+                                              const glm::dvec3& b, const glm::dvec3& c, Cull cull) {
+    const simd::StandardRounding rounding;
+    if (!detail::is_good_ray(ray)) return std::nullopt;
+    Aabb bounds;
+    for (const glm::dvec3& corner : {a, b, c}) {
+        if (!linear::is_finite(corner)) return std::nullopt;
+        bounds.expand(corner);
+    }
+    const glm::dvec3 offset = detail::mesh_offset(bounds);
+    const auto stored = [&](const glm::dvec3& point) {
+        return detail::floats_of(linear::sub(point, offset));
+    };
+    const bvh::ObjectRay moved{stored(ray.origin),
+                               {ray.direction.x, ray.direction.y, ray.direction.z}};
+    if (!linear::is_finite({moved.origin[0], moved.origin[1], moved.origin[2]}))
+        return std::nullopt;
+
+    const std::optional<Hit> hit =
+        detail::intersect_triangle(moved, {stored(a), stored(b), stored(c)}, cull);
+    if (!hit || hit->t < ray.t_min || hit->t > ray.t_max) return std::nullopt;
+    return TriangleHit{hit->t, hit->u, hit->v};
 }
 
 std::optional<Interval> intersect_segment_box(const glm::dvec3& from, const glm::dvec3& to,

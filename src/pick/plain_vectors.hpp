@@ -1,0 +1,15 @@
+// glm's vectors as the kernels' own.
+#pragma once
+
+#include "bvh/geometry.hpp"
+#include "raypick/config.hpp"
+
+namespace raypick::detail {
+
+inline bvh::Double3 doubles_of(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
+
+inline bvh::Float3 floats_of(const glm::dvec3& v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+}  // namespace raypick::detail
