@@ -48,8 +48,8 @@ Foot foot_on_triangle(const Corner& a, const Corner& b, const Corner& c) {
     const glm::dvec3 normal = cross(ab, ac);
     const double area = dot(normal, normal);
     const glm::dvec3 across = cross(normal, a.point);
-    const double at_b = dot(across, ac);
-    const double at_c = -dot(across, ab);
+    const double at_b = -dot(across, ac);
+    const double at_c = dot(across, ab);
 
     Foot best{a, infinity};
     if (at_b > 0 && at_c > 0 && at_b + at_c < area) {
