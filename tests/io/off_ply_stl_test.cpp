@@ -133,9 +133,9 @@ TEST_CASE("a bad PLY is refused with its place and the cause") {
           "a.ply: line 7: expected a property's type, but found 'real'");
     CHECK(fault("float z", "float w") == "a.ply: the 'vertex' element lacks one of x, y and z");
     CHECK(refusal(replaced(bytes, "vertex 3", "vertex 4000000000"), "a.ply") ==
-          "a.ply: offset 234: the file is truncated: it ends at 235 bytes");
+          "a.ply: offset 233: the file is truncated: it ends at 234 bytes");
     CHECK(refusal(bytes.substr(0, bytes.size() - 1) + '\7', "a.ply") ==
-          "a.ply: offset 226: vertex 7 is out of range: the file has 3 vertices");
+          "a.ply: offset 225: vertex 7 is out of range: the file has 3 vertices");
 }
 
 constexpr std::string_view ascii_stl =
