@@ -39,17 +39,17 @@ glm::dvec3 meeting_point(const Plane& a, const Plane& b, const Plane& c, std::st
 }
 
 // A view matrix, as its eye and what it does to `point - eye`.
-struct View {
+struct SplitView {
     glm::dvec3 eye;
     glm::dmat4 rotation;
 };
 
-View split_view(const glm::dmat4& view, std::string_view name) {
+SplitView split_view(const glm::dmat4& view, std::string_view name) {
     check_elements(view, name);
     // A general inverse in float leaves a few roundings in the last row.
     constexpr double slack = 0x1p-20;
     const Plane last = row_of(view, 3);
-    View split{meeting_point(row_of(view, 0), row_of(view, 1), row_of(view, 2), name), view};
+    SplitView split{meeting_point(row_of(view, 0), row_of(view, 1), row_of(view, 2), name), view};
     if (linear::length(normal_of(last)) > slack || std::abs(last.w - 1) > slack) {
         reject(std::string(name) + " is not affine: its last row must be (0, 0, 0, 1), but is (" +
                to_text(last.x) + ", " + to_text(last.y) + ", " + to_text(last.z) + ", " +
@@ -256,7 +256,7 @@ Optics reduce(const Orthographic& camera) {
 
 Optics reduce(const Matrices& camera) {
     constexpr std::string_view name = "the projection matrix";
-    const View view = split_view(camera.view, "the view matrix");
+    const SplitView view = split_view(camera.view, "the view matrix");
     const glm::dmat4& projection = camera.projection;
     check_elements(projection, name);
     // The translation stays out of the product, where it would cost a distant eye its precision.
@@ -308,7 +308,7 @@ Optics reduce(const OpenCv& camera) {
                to_text({k[0][2], k[1][2], k[2][2]}) + ". Is it transposed?");
     }
     if (k[0][0] * k[1][1] == k[0][1] * k[1][0]) reject_singular(name);
-    const View view = split_view(camera.extrinsics, "the extrinsic matrix");
+    const SplitView view = split_view(camera.extrinsics, "the extrinsic matrix");
     const glm::dmat4 rows = linear::multiply(glm::dmat4(k), view.rotation);
     const double scale = linear::length(normal_of(row_of(rows, 2)));
 
