@@ -19,8 +19,8 @@ struct RealModel {
 
 constexpr std::array<RealModel, 4> real_models{{
     {"bunny", "bunny.obj", {0, -0.2, 2.2}, {0, -0.3, 0}},
-    {"engine", "2CylinderEngine.glb", {0.4, 1.5, 3}, {0, 0, 0}},
-    {"apartment", "dream-apartment.glb", {0.2, 0, 0.2}, {-1, -0.3, -1}},
+    {"engine", "2CylinderEngine.glb", {0.35, 1.3, 2.6}, {0.05, 0, 0}},
+    {"apartment", "dream-apartment.glb", {0.8, 0.3, -0.22}, {0.1, -0.9, 0.2}},
     {"closed_bunny", "bunny00.off", {0, -0.3, 0}, {1, 0, 0}},
 }};
 
