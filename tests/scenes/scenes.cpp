@@ -126,7 +126,7 @@ constexpr std::array<Recipe, 10> recipes{{
     {"flattened",
      [](bool full) {
          std::vector<glm::dmat4> transforms = scattered(full ? 1000 : 30);
-         for (glm::dmat4& transform : transforms) transform[1] = glm::dvec4(0);
+         for (glm::dmat4& transform : transforms) transform *= scaling({3, 0, 3});
          return seen_closely(instances_of({rock(full ? 8 : 3)}, transforms));
      }},
     {"crowd",
