@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "io/printable.hpp"
+#include "io/reserve_large.hpp"
 #include "raypick/error.hpp"
 
 namespace raypick::io {
@@ -59,7 +60,10 @@ std::string read_file(const std::filesystem::path& path) {
 
     // One spare byte lets the first read see the end of a regular file.
     constexpr std::size_t first_guess = 1 << 16;
-    std::string bytes(S_ISREG(status.st_mode) ? status.st_size + 1 : first_guess, '\0');
+    const std::size_t guess = S_ISREG(status.st_mode) ? status.st_size + 1 : first_guess;
+    std::string bytes;
+    reserve_large(bytes, guess);
+    bytes.resize(guess);
     std::size_t size = 0;
     for (;;) {
         size += std::fread(bytes.data() + size, 1, bytes.size() - size, file.get());
