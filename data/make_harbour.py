@@ -149,7 +149,11 @@ class Gltf:
 
     def accessor(self, data: bytes, target: int, **fields: Any) -> int:
         view = self.add(
-            "bufferViews", buffer=0, byteOffset=len(self.binary), byteLength=len(data), target=target
+            "bufferViews",
+            buffer=0,
+            byteOffset=len(self.binary),
+            byteLength=len(data),
+            target=target,
         )
         self.binary += data + bytes(-len(data) % 4)
         return self.add("accessors", bufferView=view, **fields)
@@ -179,7 +183,11 @@ class Gltf:
             count=len(indices),
         )
         material = list(COLOURS).index(colour)
-        primitive = {"attributes": {"POSITION": positions}, "indices": corners, "material": material}
+        primitive = {
+            "attributes": {"POSITION": positions},
+            "indices": corners,
+            "material": material,
+        }
         return self.add("meshes", name=name, primitives=[primitive])
 
     def node(
@@ -325,9 +333,17 @@ def waterfront(gltf: Gltf) -> int:
 
     post = gltf.mesh("post", "wood", lathe([(0.2, -0.5), (0.2, 2), (0.1, 2.12)], 8))
     for i in range(8):
-        parts.append(gltf.node(f"post {i + 1}", post, (-7.6 + 3.2 * (i % 2), 0, 3.4 * (i // 2) - 3)))
+        parts.append(
+            gltf.node(f"post {i + 1}", post, (-7.6 + 3.2 * (i % 2), 0, 3.4 * (i // 2) - 3))
+        )
     crate = gltf.mesh("crate", "wood", box((-0.55, 0, -0.55), (0.55, 1.1, 0.55)))
-    crates = [(13.6, 0, -7.6), (14.9, 0, -7.9), (14.2, 1.1, -7.8), (8.4, 0, -8), (12.27, 2.1, -2.67)]
+    crates = [
+        (13.6, 0, -7.6),
+        (14.9, 0, -7.9),
+        (14.2, 1.1, -7.8),
+        (8.4, 0, -8),
+        (12.27, 2.1, -2.67),
+    ]
     for i, (x, y, z) in enumerate(crates):
         parts.append(gltf.node(f"crate {i + 1}", crate, (x, QUAY_TOP + y, z), 17 * i))
     barrel = gltf.mesh("barrel", "red", lathe([(0.34, 0), (0.44, 0.35), (0.44, 0.7), (0.34, 1.05)]))
