@@ -29,16 +29,17 @@ void check_device(RTCDevice device) {
     }
 }
 
-SceneHandle new_scene(RTCDevice device, const BuildOptions& options) {
-    RTCScene scene = rtcNewScene(device);
-    check_device(device);
+SceneHandle new_scene(const Device& device, const BuildOptions& options) {
+    RTCScene scene = rtcNewScene(device.get());
+    check_device(device.get());
     constexpr std::array qualities{RTC_BUILD_QUALITY_LOW, RTC_BUILD_QUALITY_MEDIUM,
                                    RTC_BUILD_QUALITY_HIGH};
     rtcSetSceneBuildQuality(scene, qualities[static_cast<std::size_t>(options.quality)]);
     rtcSetSceneFlags(scene, (options.robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE) |
                                 (options.filters ? Caller::filter_flag : RTC_SCENE_FLAG_NONE) |
                                 (options.dynamic ? RTC_SCENE_FLAG_DYNAMIC : RTC_SCENE_FLAG_NONE));
-    return {scene, rtcReleaseScene};
+    // Embree 4.4 crashes if a scene holds the last reference to its device.
+    return {scene, [device](RTCScene finished) { rtcReleaseScene(finished); }};
 }
 
 RTCGeometry new_triangles(RTCDevice device, const EmbreeInput::Part& part) {
@@ -80,7 +81,7 @@ Tree build(const Device& device, std::shared_ptr<const EmbreeInput> input,
     BuildOptions part_options = options;
     part_options.dynamic = false;
 
-    const SceneHandle top = new_scene(device.get(), options);
+    const SceneHandle top = new_scene(device, options);
     std::vector<SceneHandle> part_scenes(input->parts.size());
     for (const EmbreeInput::Object& object : input->objects) {
         const EmbreeInput::Part& part = input->parts[object.part];
@@ -90,7 +91,7 @@ Tree build(const Device& device, std::shared_ptr<const EmbreeInput> input,
         }
         SceneHandle& part_scene = part_scenes[object.part];
         if (!part_scene) {
-            part_scene = new_scene(device.get(), part_options);
+            part_scene = new_scene(device, part_options);
             attach(part_scene.get(), new_triangles(device.get(), part), ObjectId{0}, all_layers);
             rtcCommitScene(part_scene.get());
         }
