@@ -49,6 +49,7 @@ public:
         return app_
             ->add_flag_callback(
                 name, [&target] { target = true; }, help)
+            ->option_text(" ")
             ->group(heading_);
     }
 

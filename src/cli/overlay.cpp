@@ -24,7 +24,7 @@ double distance_to_marker(double x, double y, bool hit) {
 }  // namespace
 
 Overlay::Overlay(io::Picture picture)
-    : picture_(std::move(picture)), stroke_(1 + std::min(picture_.width, picture_.height) / 500) {}
+    : picture_(std::move(picture)), stroke_(1 + std::min(picture_.width, picture_.height) / 400) {}
 
 void Overlay::mark(std::span<const glm::vec2> pixels, std::span<const Hit> hits) {
     constexpr std::size_t most_markers = 200;

@@ -5,6 +5,15 @@
 #include <cmath>
 
 namespace raypick::cli {
+namespace {
+
+bool is_large_and_flat(const Aabb& box, double scene_radius) {
+    const glm::dvec3 half = box.half_extents();
+    const double longest = std::max({half.x, half.y, half.z});
+    return longest > scene_radius / 7 && std::min({half.x, half.y, half.z}) < longest / 2;
+}
+
+}  // namespace
 
 glm::vec3 to_light(io::Rgb colour) {
     glm::vec3 light;
@@ -34,24 +43,29 @@ std::vector<glm::vec3> object_colours(const Scene& scene) {
                                                  {238, 230, 214},
                                                  {132, 172, 118},
                                                  {200, 88, 88},
-                                                 {142, 188, 206},
+                                                 {232, 170, 164},
                                                  {238, 160, 96},
                                                  {150, 128, 178},
                                                  {100, 176, 152}}};
-    constexpr std::array<io::Rgb, 3> quiet = {{{138, 182, 202}, {214, 208, 196}, {188, 192, 198}}};
+    constexpr io::Rgb first_quiet = {126, 178, 204};
+    constexpr std::array<io::Rgb, 3> quiet = {{{180, 182, 188}, {220, 210, 192}, {170, 190, 156}}};
     // A lone object, or a few of much the same size, is the subject and not the setting.
     constexpr std::size_t fewest_for_a_setting = 6;
-    const double setting_radius = scene.bounds().bounding_sphere().radius / 2;
+    const double scene_radius = scene.bounds().bounding_sphere().radius;
 
     std::vector<glm::vec3> colours(scene.id_count());
     std::size_t settings = 0;
     std::size_t subjects = 0;
     for (const ObjectId object : scene.objects()) {
-        const bool is_setting =
-            scene.object_count() >= fewest_for_a_setting &&
-            scene.world_bounds(object).bounding_sphere().radius > setting_radius;
-        colours[static_cast<std::size_t>(object)] = to_light(
-            is_setting ? quiet[settings++ % quiet.size()] : lively[subjects++ % lively.size()]);
+        const bool is_setting = scene.object_count() >= fewest_for_a_setting &&
+                                is_large_and_flat(scene.world_bounds(object), scene_radius);
+        io::Rgb colour = first_quiet;
+        if (!is_setting) {
+            colour = lively[subjects++ % lively.size()];
+        } else if (settings++ > 0) {
+            colour = quiet[(settings - 1) % quiet.size()];
+        }
+        colours[static_cast<std::size_t>(object)] = to_light(colour);
     }
     return colours;
 }

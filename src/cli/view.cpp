@@ -47,7 +47,7 @@ void visit_outline(const Scene& scene, const Visit& visit) {
 // From above, the right and the front. The front is +Z, or -Y where Z is up.
 glm::dvec3 three_quarter_direction(const glm::dvec3& up) {
     constexpr double azimuth = 35 * degree;
-    constexpr double elevation = 27 * degree;
+    constexpr double elevation = 31 * degree;
     const glm::dvec3 rough_front =
         std::abs(up.z) > 0.7 ? glm::dvec3(0, -1, 0) : glm::dvec3(0, 0, 1);
     const glm::dvec3 right = glm::normalize(glm::cross(up, rough_front));

@@ -51,7 +51,7 @@ def test_verify_passes_and_says_who_checked(raypick, harbour):
     done = raypick.run("verify --size 32x18 --count 300 --format csv", harbour)
     assert re.search(r"passed: raypick \(\w+\)", done.err)
     assert ("no Embree" in done.err) != raypick.has_embree()
-    rows = raypick.json("verify floor.obj --size 32x18 --count 300")
+    rows = raypick.json("verify floor.obj cube.off --size 32x18 --count 300")
     assert [(row["work"], row["rays"], row["raypick_errors"]) for row in rows] == [
         ("image", 576, 0),
         ("random", 300, 0),

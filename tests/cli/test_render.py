@@ -43,8 +43,8 @@ def test_the_shaded_view_is_the_same_for_any_thread_count(raypick, harbour):
 
 
 def test_an_object_casts_a_shadow(raypick):
-    line = f"floor.obj {raypick.plan}"
-    change = render(raypick, line).astype(int) - render(raypick, f"{line} --hide lid")
+    line = f"floor.obj cube.off {raypick.plan}"
+    change = render(raypick, line).astype(int) - render(raypick, f"{line} --hide cube")
     on_floor = render(raypick, f"{line} --channel object") == 0
     assert (change[on_floor].max(axis=-1) < -15).sum() > 20
 

@@ -10,14 +10,12 @@
 namespace raypick::io {
 namespace {
 
-std::optional<double> parse_plain_cell(std::string_view field, char decimal) {
+bool parse_plain_cell(std::string_view field, char decimal, double& value) {
     const char* const end = field.data() + field.size();
-    double value = 0;
     const auto [stop, error] = fast_float::from_chars_advanced(
         field.data(), end, value,
         fast_float::parse_options(fast_float::chars_format::general, decimal));
-    if (error == std::errc::invalid_argument || stop != end) return std::nullopt;
-    return value;
+    return error != std::errc::invalid_argument && stop == end;
 }
 
 // What every character that can only group digits becomes.
@@ -68,7 +66,8 @@ bool is_in_thousands(std::string_view digits, char gap) {
     return true;
 }
 
-std::optional<double> parse_dressed_cell(std::string_view field, NumberStyle style) {
+[[gnu::noinline]] bool parse_dressed_cell(std::string_view field, NumberStyle style,
+                                          double& value) {
     std::string text = ascii_cell(field);
     if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
 
@@ -83,14 +82,18 @@ std::optional<double> parse_dressed_cell(std::string_view field, NumberStyle sty
         const auto is_gap = [&](char c) { return c == digit_gap || c == other; };
         text.erase(std::remove_if(text.begin(), whole_end, is_gap), whole_end);
     }
-    return parse_plain_cell(text, style.decimal);
+    return parse_plain_cell(text, style.decimal, value);
 }
 
 }  // namespace
 
+[[gnu::flatten]] bool parse_cell(std::string_view field, NumberStyle style, double& value) {
+    return parse_plain_cell(field, style.decimal, value) || parse_dressed_cell(field, style, value);
+}
+
 std::optional<double> parse_cell(std::string_view field, NumberStyle style) {
-    if (const auto value = parse_plain_cell(field, style.decimal)) return value;
-    return parse_dressed_cell(field, style);
+    double value = 0;
+    return parse_cell(field, style, value) ? std::optional(value) : std::nullopt;
 }
 
 bool is_number_cell(std::string_view field) {

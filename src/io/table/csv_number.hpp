@@ -17,6 +17,10 @@ struct NumberStyle {
 // minus sign, full-width digits and unseen spaces of Unicode.
 std::optional<double> parse_cell(std::string_view field, NumberStyle style);
 
+// The same for a loop over millions, where returning the optional through memory costs as much as
+// the parsing. `value` is unspecified if it returns false.
+bool parse_cell(std::string_view field, NumberStyle style, double& value);
+
 // Whether `field` is a number in any style.
 bool is_number_cell(std::string_view field);
 

@@ -126,11 +126,9 @@ private:
         for (std::size_t column = 0; column < shape_->columns; ++column) {
             const std::size_t field = layout_.fields[column];
             const std::string_view cell = field < record.fields.size() ? record.fields[field] : "";
-            if (cell.empty() && column >= shape_->required) {
-                piece.values.push_back(shape_->defaults[column]);
-            } else if (const auto value = parse_cell(cell, layout_.style)) {
-                piece.values.push_back(*value);
-            } else {
+            double& value = piece.values.emplace_back(shape_->defaults[column]);
+            if (cell.empty() && column >= shape_->required) continue;
+            if (!parse_cell(cell, layout_.style, value)) {
                 piece.fault = cell_fault(column, cell);
                 return false;
             }
