@@ -198,7 +198,7 @@ private:
             world_.tree, world_.root, metric,
             [&](bvh::Link link, int /*lane*/) { search_object(bvh::object_of(link)); },
             [&](const bvh::Box& box) {
-                return top_sections_.classify(with_slack(box)) == Containment::outside;
+                return top_sections_.classify(box) == Containment::outside;
             });
     }
 
@@ -214,7 +214,8 @@ private:
             instance.tree, instance.root, object_.metric_at(point_, from_stored_),
             [&](bvh::Link link, int lane) {
                 const bvh::Leaf& leaf = bvh::leaf_at(instance.tree, link);
-                measure(facet_from(triangle_in(leaf, lane), leaf.ids[lane]));
+                const bvh::Triangle triangle = triangle_in(leaf, lane);
+                if (has_area(triangle)) measure(facet_from(triangle, leaf.ids[lane]));
             },
             [&](const bvh::Box& box) { return sections_.classify(box) == Containment::outside; });
     }

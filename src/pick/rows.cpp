@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "raypick/raycast.hpp"
+#include "scene/call.hpp"
 #include "scene/fail.hpp"
 
 namespace raypick::detail {
@@ -13,7 +13,7 @@ Rows::Rows(const Scene& scene, const Query& query, std::size_t count, std::strin
     unfiltered_.threads = 1;
     unfiltered_.filter = nullptr;
     unfiltered_.skips = {};
-    raycast(scene, std::span<const Ray>(), std::span<Hit>(), unfiltered_);
+    const Call checks_scene_and_planes(scene, unfiltered_, count);
     if (!query.skips.empty()) check_same_size(query.skips.size(), "skips", count, what);
 }
 

@@ -51,19 +51,4 @@ glm::dmat4 world_from_top(const bvh::World& world) {
     return matrix;
 }
 
-bvh::Box with_slack(const bvh::Box& top_box) {
-    // The slack is 2^-23 of a stored vertex, which is never 2^10 times its mesh's size: the mesh
-    // would have been given an offset. The second term outweighs the rounding of the sums below.
-    float margin = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const float lo = top_box.lo[axis];
-        const float hi = top_box.hi[axis];
-        margin = std::max(margin, 0x1p-12f * (hi - lo) + 0x1p-22f * std::max(-lo, hi));
-    }
-    bvh::Box box = top_box;
-    for (float& lo : box.lo) lo -= margin;
-    for (float& hi : box.hi) hi += margin;
-    return box;
-}
-
 }  // namespace raypick::detail

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
+#include "bvh/exact.hpp"
 #include "bvh/layout.hpp"
 #include "pick/clipper.hpp"
 #include "pick/walk.hpp"
@@ -53,6 +55,20 @@ inline bvh::Triangle triangle_in(const bvh::Leaf& leaf, int lane) {
     return {vertex(0), vertex(1), vertex(2)};
 }
 
+// A live lane's corners are finite and distinct, but may be in line.
+inline bool has_area(const bvh::Triangle& t) {
+    // Nearly always, one component of the normal is well clear of its four roundings.
+    const auto edge = [&](std::size_t to, std::size_t axis) {
+        return double{t[to][axis]} - t[0][axis];
+    };
+    for (std::size_t i = 0, j = 2; i < 3; j = i++) {
+        const double one = edge(1, i) * edge(2, j);
+        const double other = edge(1, j) * edge(2, i);
+        if (std::abs(one - other) > 0x1p-50 * (std::abs(one) + std::abs(other))) return true;
+    }
+    return bvh::can_be_hit(t);
+}
+
 // Rounds the weights so that the point stays in the triangle.
 Hit hit_from(double t, const Corner& corner, std::uint32_t triangle, ObjectId object);
 
@@ -68,22 +84,17 @@ inline glm::dmat4 seen_from(const glm::dvec3& origin, glm::dmat4 world_from_loca
 // Takes the space of the top level's boxes to the world.
 glm::dmat4 world_from_top(const bvh::World& world);
 
-// A box of the top level, grown to hold what a section's slack keeps of the objects in it.
-bvh::Box with_slack(const bvh::Box& top_box);
-
 // Calls `visit(object)` for each object on the query's layers that `classify(box)` does not put
-// outside, in any order.
+// outside, in any order. The boxes' margins are wider than a section's slack.
 template <class Classify, class Visit>
 void walk_objects(const bvh::World& world, const Query& query, const Classify& classify,
                   const Visit& visit) {
-    walk(
-        query.bounds_only ? world.bounds_tree : world.tree, world.root,
-        [&](const bvh::Box& box) { return classify(with_slack(box)); },
-        [&](bvh::Link link, bool /*inside*/) {
-            const std::uint32_t object = bvh::object_of(link);
-            if ((bvh::instance_of(world, object).mask & query.mask) != 0) visit(ObjectId{object});
-            return true;
-        });
+    walk(query.bounds_only ? world.bounds_tree : world.tree, world.root, classify,
+         [&](bvh::Link link, bool /*inside*/) {
+             const std::uint32_t object = bvh::object_of(link);
+             if ((bvh::instance_of(world, object).mask & query.mask) != 0) visit(ObjectId{object});
+             return true;
+         });
 }
 
 // As `walk`, with `visit(facet, inside)` for each triangle that can be hit.
@@ -99,7 +110,9 @@ bool walk_facets(const Shape& shape, const Classify& classify, const Visit& visi
         const bvh::Leaf& leaf = bvh::leaf_at(shape.tree, link);
         for (int lane = 0; lane < bvh::width; ++lane) {
             if (!is_live(leaf, lane)) continue;
-            if (!visit(facet_from(triangle_in(leaf, lane), leaf.ids[lane]), inside)) return false;
+            const bvh::Triangle triangle = triangle_in(leaf, lane);
+            if (has_area(triangle) && !visit(facet_from(triangle, leaf.ids[lane]), inside))
+                return false;
         }
         return true;
     });
