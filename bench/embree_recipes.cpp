@@ -122,7 +122,7 @@ Lists<Hit> embree_all_hits(const Tree& tree, std::span<const Ray> rays, bool as_
                       : all_hits_in_slots<RTCRayHit>(tree, rays);
 }
 
-void embree_distances(const Tree& tree, std::span<const glm::dvec3> points,
+void embree_distances(const Tree& tree, std::span<const glm::dvec3> points, float first_radius,
                       std::span<float> distances) {
     const oracle::EmbreeInput& input = *tree.input;
     std::vector<TriangleArrays> by_id(input.mirrored.size());
@@ -134,10 +134,12 @@ void embree_distances(const Tree& tree, std::span<const glm::dvec3> points,
     const simd::ScopedRounding flush(flush_mode);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const glm::vec3 point = points[i] - input.centre;
-        RTCPointQuery query{point.x, point.y, point.z, 0, infinity};
+        RTCPointQuery query{point.x, point.y, point.z, 0, first_radius};
         RTCPointQueryContext context;
         rtcInitPointQueryContext(&context);
-        rtcPointQuery(tree.scene.get(), &query, &context, shrink_radius, by_id.data());
+        while (!rtcPointQuery(tree.scene.get(), &query, &context, shrink_radius, by_id.data())) {
+            query.radius *= 2;
+        }
         distances[i] = query.radius;
     }
 }

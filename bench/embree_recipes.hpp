@@ -15,9 +15,10 @@ namespace raypick::bench {
 Lists<Hit> embree_all_hits(const oracle::embree::Tree& tree, std::span<const Ray> rays,
                            bool as_packets);
 
-// The distance from each point to the scene, by a point query.
+// The distance from each point to the scene, by point queries whose radius starts at `first_radius`
+// and doubles until it finds a triangle. The scene must have one.
 void embree_distances(const oracle::embree::Tree& tree, std::span<const glm::dvec3> points,
-                      std::span<float> distances);
+                      float first_radius, std::span<float> distances);
 
 // Gives instance `i` the transform `transforms[i]`.
 void embree_move(const oracle::embree::Tree& tree,

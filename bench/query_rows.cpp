@@ -67,6 +67,26 @@ Result all_hits(const Context& context, const std::string& kind) {
     return result;
 }
 
+// Embree's point query can be far quicker from a small radius that grows than from no limit.
+float best_first_radius(const embree::Tree& tree, std::span<const glm::dvec3> sample,
+                        const Aabb& bounds) {
+    const auto size = static_cast<float>(bounds.bounding_sphere().radius);
+    std::vector<float> distances(sample.size());
+    float best_radius = infinity;
+    double best_seconds = infinity;
+    for (const float radius : {size / 256, size / 64, size / 16, size / 4, infinity}) {
+        const auto trial =
+            oracle::timed([&] { embree_distances(tree, sample, radius, distances); });
+        const double seconds = oracle::best_times({trial}, 3).front();
+        if (seconds > 3 * best_seconds) break;  // Among instances, larger radii take minutes.
+        if (seconds < best_seconds) {
+            best_radius = radius;
+            best_seconds = seconds;
+        }
+    }
+    return best_radius;
+}
+
 Result nearest_points(const Context& context) {
     const Scene& scene = context.stage().scene;
     const Aabb bounds = scene.bounds();
@@ -78,8 +98,11 @@ Result nearest_points(const Context& context) {
     std::vector<float> theirs(points.size());
     std::vector<oracle::Rival> rivals;
     for (const embree::Tree& tree : embree_trees(context, false)) {
-        rivals.push_back({tree.input->name() + ", point query",
-                          oracle::timed([&, tree] { embree_distances(tree, points, theirs); })});
+        const float radius =
+            best_first_radius(tree, std::span(points).first(points.size() / 100), bounds);
+        rivals.push_back(
+            {tree.input->name() + (radius < infinity ? ", growing radius" : ", no limit"),
+             oracle::timed([&, tree, radius] { embree_distances(tree, points, radius, theirs); })});
     }
     const auto run = [&] { nearest_point(scene, points, ours, {}, {.threads = 1}); };
     const oracle::Timing timing =

@@ -9,7 +9,7 @@ import json
 import math
 import statistics
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -101,45 +101,27 @@ def markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *lines])
 
 
-def scenes_of(table: Table) -> list[str]:
-    return list(dict.fromkeys(scene for cells in table.values() for scene in cells))
-
-
-def ratio_table(table: Table) -> str:
-    scenes = scenes_of(table)
+def by_scene(table: Table, text_of: Callable[[Result], str], with_mean: bool = False) -> str:
+    """The main table's rows, with a column for each scene."""
+    scenes = list(dict.fromkeys(scene for cells in table.values() for scene in cells))
     lines = [
-        [
-            TITLES[row],
-            *(f"{cells[scene].ratio:.2f}" if scene in cells else "" for scene in scenes),
-            f"**{mean_ratio(cells):.2f}**",
-        ]
+        [TITLES[row], *(text_of(cells[scene]) if scene in cells else "" for scene in scenes)]
+        + ([f"**{mean_ratio(cells):.2f}**"] if with_mean else [])
         for row, cells in table.items()
     ]
-    return markdown(["Work, one core", *scenes, "Geometric mean"], lines)
+    return markdown(["Work, one core", *scenes] + (["Geometric mean"] if with_mean else []), lines)
 
 
-def rate_table(table: Table) -> str:
-    def rates(cell: Result) -> str:
-        return f"{cell.figures['rate'] / 1e6:.1f} / {cell.figures['embree_rate'] / 1e6:.1f}"
-
-    scenes = scenes_of(table)
-    lines = [
-        [TITLES[row], *(rates(cells[scene]) if scene in cells else "" for scene in scenes)]
-        for row, cells in table.items()
-    ]
-    return markdown(["Work, one core", *scenes], lines)
+def ratio_text(cell: Result) -> str:
+    return f"{cell.ratio:.2f}"
 
 
-def mode_table(table: Table) -> str:
-    def mode(cell: Result) -> str:
-        return f"{cell.context['embree'].split('.')[0]}: {cell.mode}"
+def rates_text(cell: Result) -> str:
+    return f"{cell.figures['rate'] / 1e6:.2f} / {cell.figures['embree_rate'] / 1e6:.2f}"
 
-    scenes = scenes_of(table)
-    lines = [
-        [TITLES[row], *(mode(cells[scene]) if scene in cells else "" for scene in scenes)]
-        for row, cells in table.items()
-    ]
-    return markdown(["Work", *scenes], lines)
+
+def mode_text(cell: Result) -> str:
+    return f"{cell.context['embree'].split('.')[0]}: {cell.mode}"
 
 
 def number(value: float) -> str:
@@ -177,12 +159,15 @@ def report(results: Sequence[Result], wide_results: Sequence[Result]) -> str:
     parts = [hardware(results)]
     if main_rows:
         parts += ["raypick's speed over that of Embree's fastest version and mode:"]
-        parts += [ratio_table(main_rows)]
+        parts += [by_scene(main_rows, ratio_text, with_mean=True)]
         parts += ["Millions of rays (for a build, triangles) a second, raypick / Embree:"]
-        parts += [rate_table(main_rows)]
-        parts += ["Embree's fastest version and mode:", mode_table(main_rows)]
+        parts += [by_scene(main_rows, rates_text)]
+        parts += ["Embree's fastest version and mode:", by_scene(main_rows, mode_text)]
     if wide_rows:
-        parts += ["The ratios when Embree may use AVX-512:", ratio_table(wide_rows)]
+        parts += [
+            "The ratios when Embree may use AVX-512:",
+            by_scene(wide_rows, ratio_text, with_mean=True),
+        ]
     if other_rows:
         parts += ["Further figures:", figure_table(other_rows)]
     return "\n\n".join(parts)
