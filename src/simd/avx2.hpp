@@ -11,10 +11,11 @@
 // Only code between these two may use AVX2. Headers are included before them, so every inline
 // function that other files share stays plain x86-64, whichever copy the linker keeps.
 #if defined(__clang__)
-#define RAYPICK_SIMD_BEGIN                                                                        \
-    _Pragma(                                                                                      \
-        "clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2,popcnt\"))), apply_to = " \
-        "function)")
+// _Pragma takes one literal, which must not be split.
+// clang-format off
+#define RAYPICK_SIMD_BEGIN \
+    _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2,popcnt\"))), apply_to = function)")
+// clang-format on
 #define RAYPICK_SIMD_END _Pragma("clang attribute pop")
 #else
 #define RAYPICK_SIMD_BEGIN \
