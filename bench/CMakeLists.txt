@@ -1,11 +1,5 @@
 set(RAYPICK_EMBREE4_ROOT "" CACHE PATH "A prefix that holds Embree 4, for raypick_bench_embree4")
 
-find_package(benchmark QUIET)
-if(NOT benchmark_FOUND OR NOT TARGET raypick_embree OR NOT TARGET raypick_io)
-  message(STATUS "raypick: no benchmark, as it needs Google Benchmark, Embree and raypick::io")
-  return()
-endif()
-
 add_library(raypick_bench_common OBJECT
   edit_rows.cpp main.cpp query_rows.cpp rows.cpp scaling_rows.cpp settings.cpp stages.cpp
   table_rows.cpp)
@@ -36,9 +30,7 @@ if(RAYPICK_EMBREE4_ROOT)
   set_target_properties(raypick_bench_embree4 PROPERTIES BUILD_RPATH ${embree4_folder})
 endif()
 
-find_package(assimp QUIET CONFIG)
-if(assimp_FOUND)
-  find_package(fmt REQUIRED)
+if(RAYPICK_ASSIMP)
   add_executable(raypick_bench_load load.cpp)
   raypick_configure(raypick_bench_load)
   target_link_libraries(raypick_bench_load PRIVATE raypick_scenes raypick::io assimp::assimp fmt::fmt)

@@ -13,5 +13,39 @@ function(raypick_configure target)
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
-    POSITION_INDEPENDENT_CODE ON)
+    POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# Call this once a library has all its sources and dependencies.
+#
+# A shared library exports only its public API, yet the project's other parts call its internals.
+# They get those from an archive of the same objects, which follows the library on their link lines
+# and is never installed. That is sound as long as no internal has state that must be unique.
+function(raypick_finish_library target)
+  if(NOT BUILD_SHARED_LIBS)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    DEFINE_SYMBOL "")
+
+  get_target_property(other_objects ${target} SOURCES)
+  list(FILTER other_objects INCLUDE REGEX "<TARGET_OBJECTS:")
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  add_library(${target}_internals STATIC EXCLUDE_FROM_ALL
+    $<TARGET_OBJECTS:${target}> ${other_objects})
+  set_target_properties(${target}_internals PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${target}_internals PRIVATE ${libraries})
+  target_link_libraries(${target} INTERFACE $<BUILD_INTERFACE:${target}_internals>)
+
+  if(NOT APPLE)
+    # Hidden visibility alone would still export the standard library's templates.
+    set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
+    target_link_options(${target}_internals INTERFACE
+      LINKER:--exclude-libs=$<TARGET_FILE_NAME:${target}_internals>)
+  endif()
 endfunction()

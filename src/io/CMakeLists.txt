@@ -1,7 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(FastFloat REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 add_library(raypick_io)
 add_library(raypick::io ALIAS raypick_io)
 raypick_configure(raypick_io)
@@ -17,8 +13,8 @@ target_sources(raypick_io PRIVATE files.cpp printable.cpp)
 add_subdirectory(model)
 
 # Tables, pictures and the camera file. Only the program writes pictures, so users of the installed
-# library need no libpng.
-find_package(PNG REQUIRED)
+# library need no libpng, provided that png.cpp stays an object of its own.
+set_source_files_properties(png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(raypick_io PRIVATE $<BUILD_INTERFACE:PNG::PNG>)
 target_sources(raypick_io PRIVATE camera_file.cpp png.cpp)
 add_subdirectory(table)

@@ -1,5 +1,3 @@
-option(RAYPICK_WITH_EMBREE "Build the Embree backend if Embree 3 or 4 is found" ON)
-
 # All that does not depend on the version of Embree.
 add_library(raypick_oracle_common OBJECT
   benchmark.cpp compare.cpp crossings.cpp embree_input.cpp embree_scene.cpp rays.cpp reference.cpp
@@ -25,16 +23,17 @@ raypick_configure(raypick_oracle)
 set_target_properties(raypick_oracle PROPERTIES EXPORT_NAME oracle)
 target_link_libraries(raypick_oracle PUBLIC raypick::raypick)
 
-if(RAYPICK_WITH_EMBREE AND NOT CMAKE_CROSSCOMPILING)
-  find_package(embree QUIET)
-endif()
-if(embree_FOUND AND EMBREE_VERSION_MAJOR MATCHES "^[34]$")
+if(RAYPICK_EMBREE)
+  find_package(embree REQUIRED)
+  if(NOT EMBREE_VERSION_MAJOR MATCHES "^[34]$")
+    message(FATAL_ERROR "raypick needs Embree 3 or 4, not ${EMBREE_VERSION}, "
+                        "or else -DRAYPICK_WITH_EMBREE=OFF")
+  endif()
   message(STATUS "raypick: Embree ${EMBREE_VERSION}")
   raypick_add_embree_backend(raypick_embree ${EMBREE_VERSION_MAJOR} ${EMBREE_INCLUDE_DIRS})
   target_link_libraries(raypick_embree PUBLIC embree)
   target_sources(raypick_oracle PRIVATE $<TARGET_OBJECTS:raypick_embree>)
   target_link_libraries(raypick_oracle PRIVATE embree TBB::tbb)
 else()
-  message(STATUS "raypick: no Embree, so the oracle has the reference alone")
   target_sources(raypick_oracle PRIVATE embree/absent.cpp)
 endif()

@@ -1,7 +1,5 @@
 raypick_add_test(files SOURCES files_test.cpp LIBRARIES raypick::io)
 
-find_package(fmt REQUIRED)
-find_package(meshoptimizer REQUIRED)
 raypick_add_test(models
   SOURCES gltf_test.cpp load_test.cpp obj_test.cpp off_ply_stl_test.cpp pack_test.cpp polygon_test.cpp
   LIBRARIES raypick::io fmt::fmt meshoptimizer::meshoptimizer)
