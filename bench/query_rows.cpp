@@ -91,7 +91,8 @@ Result nearest_points(const Context& context) {
     const Scene& scene = context.stage().scene;
     const Aabb bounds = scene.bounds();
     scenes::Random random(1);
-    std::vector<glm::dvec3> points(context.count(30'000));
+    // Embree takes milliseconds a point among unevenly scaled instances.
+    std::vector<glm::dvec3> points(context.count(context.scene == "instances" ? 2000 : 30'000));
     for (glm::dvec3& point : points) point = random.in_box(bounds);
 
     std::vector<NearestPoint> ours(points.size());
@@ -99,7 +100,7 @@ Result nearest_points(const Context& context) {
     std::vector<oracle::Rival> rivals;
     for (const embree::Tree& tree : embree_trees(context, false)) {
         const float radius =
-            best_first_radius(tree, std::span(points).first(points.size() / 100), bounds);
+            best_first_radius(tree, std::span(points).first(points.size() / 50 + 1), bounds);
         rivals.push_back(
             {tree.input->name() + (radius < infinity ? ", growing radius" : ", no limit"),
              oracle::timed([&, tree, radius] { embree_distances(tree, points, radius, theirs); })});

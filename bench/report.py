@@ -175,7 +175,7 @@ def report(results: Sequence[Result], wide_results: Sequence[Result]) -> str:
 
 def chart(table: Table) -> str:
     """A bar for each row's geometric mean, and a dot for each scene."""
-    width, left, right, top, step = 760, 220, 70, 74, 28
+    width, left, right, top, step = 800, 250, 80, 74, 28
     bottom = top + step * len(table)
     most = math.ceil(max(1.5, *(c.ratio for cells in table.values() for c in cells.values())))
 
