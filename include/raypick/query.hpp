@@ -34,7 +34,8 @@ struct Query {
     Cull cull = Cull::none;
 
     /// Planes `(a, b, c, d)` in world space. Only points with `ax + by + cz + d >= 0` for all of
-    /// them can be hit. A face that lies in a plane is kept: each cut gives way by `t`'s error.
+    /// them can be hit. Each cut gives way by `t`'s error, which keeps a face that lies in a plane
+    /// unless the ray starts far nearer to that face than to the middle of its mesh.
     std::span<const glm::dvec4> section_planes = {};
 
     /// Empty, or one for each ray of the call.

@@ -17,6 +17,9 @@ function(raypick_add_for_isa target isa source)
   add_library(${target} OBJECT ${source})
   raypick_configure(${target})
   target_compile_definitions(${target} PRIVATE RAYPICK_TARGET_${upper_isa})
+  # The kernels are vectorised by hand. GCC's own attempts split their loops and cost about 15%.
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -fno-tree-loop-distribution>)
 endfunction()
 
 foreach(isa IN LISTS instruction_sets)

@@ -41,6 +41,10 @@ struct Job {
     FunctionRef<bool(std::size_t row, const Hit& hit)> filter;
 };
 
+inline Link root_for(const Job& job, const Instance& instance) {
+    return job.filter ? instance.root : instance.distinct_root;
+}
+
 inline void store_answer(const Job& job, std::size_t row, const Hit& hit) {
     if (job.any_hit) {
         job.blocked[row] = hit.object != no_id ? 1 : 0;
@@ -57,6 +61,13 @@ struct Rows {
 
     std::size_t operator[](unsigned i) const {
         return first + (offsets != nullptr ? offsets[i] : i);
+    }
+
+    // Up to `most` of them, from the one at `from`.
+    [[nodiscard]] Rows part(unsigned from, unsigned most) const {
+        const unsigned size = count - from < most ? count - from : most;
+        return offsets != nullptr ? Rows{first, offsets + from, size}
+                                  : Rows{first + from, nullptr, size};
     }
 };
 

@@ -20,10 +20,10 @@ struct Kernels {
     void (*trace_packets)(const Job&, const Ray* rays, const Rows& rows);
     void (*trace_interleaved)(const Job&, const Ray* rays, const Rows& rows);
 
-    // These read their input at `rows[i]`. The last two return the steps that the tile took.
+    // These read their input at `rows[i]`.
     void (*trace_image)(const Job&, const RayGrid&, std::size_t first_tile, std::size_t end_tile);
-    unsigned (*trace_pixel_tile)(const Job&, const RayGrid&, const Pixel* pixels, const Rows& rows);
-    unsigned (*trace_ray_tile)(const Job&, Shared, const Ray* rays, const Rows& rows);
+    void (*trace_pixel_tiles)(const Job&, const RayGrid&, const Pixel* pixels, const Rows& rows);
+    void (*trace_ray_tiles)(const Job&, Shared, const Ray* rays, const Rows& rows);
 
     void (*make_rays)(const RayGrid&, const Pixel* pixels, const Rows& rows, bool clip, Ray* rays);
     bool (*is_good)(const Ray&);

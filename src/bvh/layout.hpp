@@ -51,7 +51,8 @@ struct alignas(cache_line) Node {
 };
 static_assert(sizeof(Node) == 256);
 
-// Set in a leaf's id if the lane can never be hit. An unused lane has `no_id`.
+// Set in a leaf's id if the triangle is not finite or has two equal corners. An unused lane has
+// `no_id`.
 inline constexpr std::uint32_t dead_lane = 0x80000000;
 
 struct alignas(cache_line) Leaf {
@@ -80,7 +81,11 @@ struct alignas(cache_line) Instance {
     Double3 anchor{};
     const std::byte* tree = nullptr;
     Link root = no_link;
+    // The same, or a tree without the triangles that only repeat one with a lower number. Those
+    // lose every tie, so only a filter can bring them to light.
+    Link distinct_root = no_link;
     std::uint32_t mask = 0;
+    float leaf_size = 0;   // Roughly, among the stored vertices.
     bool flipped = false;  // The stored triangles wind the other way than the caller's.
 };
 static_assert(sizeof(Instance) == 128);
@@ -100,8 +105,10 @@ struct World {
     // The same links again, with boxes that hold each object's `Scene::world_bounds`. Those of
     // `tree` hold only its triangles.
     const std::byte* bounds_tree = nullptr;
-    // Roughly, for choosing a kernel: half the scene's diagonal, and the width of a leaf.
+    // Roughly, for choosing a kernel: half the scene's diagonal, and the widths of an object and a
+    // leaf.
     float radius = 0;
+    float object_size = 0;
     float leaf_size = 0;
 };
 

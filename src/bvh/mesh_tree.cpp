@@ -1,6 +1,7 @@
 #include "bvh/mesh_tree.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "bvh/kernels.hpp"
@@ -10,10 +11,13 @@
 namespace raypick::bvh {
 namespace {
 
-Link place_of(const MeshTree& tree, Link link) {
-    if (link == no_link) return no_link;
+Leaf* leaves_of(const MeshTree& tree) {
+    return reinterpret_cast<Leaf*>(tree.memory.data() + tree.node_count * sizeof(Node));
+}
+
+Link place_of(const MeshTree& tree, Link link, std::size_t nodes_at) {
     const std::size_t offset = is_node(link)
-                                   ? index_of(link) * sizeof(Node)
+                                   ? nodes_at + index_of(link) * sizeof(Node)
                                    : tree.node_count * sizeof(Node) + index_of(link) * sizeof(Leaf);
     return link_at(offset, kind_of(link));
 }
@@ -24,6 +28,66 @@ Link index_at(const MeshTree& tree, Link link) {
         is_node(link) ? offset_of(link) / sizeof(Node)
                       : (offset_of(link) - tree.node_count * sizeof(Node)) / sizeof(Leaf);
     return shape_link(index, kind_of(link));
+}
+
+// Writes the nodes from `nodes_at` bytes on, and their boxes, given the leaves' boxes.
+void fill_nodes(const Shape& shape, const MeshTree& tree, const Buffer<Box>& boxes,
+                std::size_t nodes_at) {
+    const auto fill_node = kernels().fill_node;
+    auto* nodes = reinterpret_cast<Node*>(tree.memory.data() + nodes_at);
+    std::array<Link, width> links{};
+    std::array<Box, width> children;
+    for (std::size_t i = tree.node_count; i-- > 0;) {
+        unsigned count = 0;
+        for (; count < width && shape.nodes[i][count] != no_link; ++count) {
+            const Link link = shape.nodes[i][count];
+            links[count] = place_of(tree, link, nodes_at);
+            children[count] = boxes[index_of(link) + (is_node(link) ? 0 : tree.node_count)];
+        }
+        boxes[i] = fill_node(nodes[i], links.data(), children.data(), count);
+    }
+}
+
+bool has_earlier_copy(const Leaf& leaf, int lane, const Leaf& other) {
+    for (int i = 0; i < width; ++i) {
+        bool same = other.ids[i] < leaf.ids[lane];
+        for (int k = 0; k < 9 && same; ++k)
+            same = other.vertices[k / 3][k % 3][i] == leaf.vertices[k / 3][k % 3][lane];
+        if (same) return true;
+    }
+    return false;
+}
+
+// Every copy of a triangle ties, so a ray would have to test them all. The builder cannot tell
+// copies apart, and leaves them side by side in their order. If many leaves hold nothing else, a
+// second set of nodes leaves those out.
+void add_distinct_tree(const Shape& shape, const Buffer<Box>& boxes, MeshTree& tree) {
+    constexpr std::size_t most_tolerated = 16;
+    const Leaf* leaves = leaves_of(tree);
+    Box* leaf_boxes = &boxes[tree.node_count];
+    std::size_t repeats = 0;
+    for (std::size_t i = 1, kept = 0; i < tree.leaf_count; ++i) {
+        bool repeated =
+            leaf_boxes[i].lo == leaf_boxes[kept].lo && leaf_boxes[i].hi == leaf_boxes[kept].hi;
+        for (int lane = 0; lane < width && repeated; ++lane) {
+            repeated = (leaves[i].ids[lane] & dead_lane) != 0 ||
+                       has_earlier_copy(leaves[i], lane, leaves[kept]);
+        }
+        if (!repeated) {
+            kept = i;
+        } else if (!is_empty(leaf_boxes[i])) {
+            leaf_boxes[i] = {};
+            ++repeats;
+        }
+    }
+    const std::size_t bytes = tree.memory.size();
+    if (repeats <= most_tolerated || bytes + tree.node_count * sizeof(Node) > max_tree_bytes)
+        return;
+    Buffer<std::byte> memory(bytes + tree.node_count * sizeof(Node));
+    std::copy_n(tree.memory.data(), bytes, memory.data());
+    tree.memory = std::move(memory);
+    fill_nodes(shape, tree, boxes, bytes);
+    tree.distinct_root = place_of(tree, shape.root, bytes);
 }
 
 // Opens the largest node until the hull is full.
@@ -73,7 +137,7 @@ Shape shape_for(const MeshView& mesh, std::size_t triangle_count, unsigned threa
 }
 
 MeshTree fit_tree(const Shape& shape, const MeshView& mesh, unsigned threads) {
-    MeshTree tree{{}, shape.nodes.size(), shape.leaves.size(), 0, no_link, {}};
+    MeshTree tree{{}, shape.nodes.size(), shape.leaves.size(), 0, no_link, no_link, {}};
     const std::size_t bytes = tree.node_count * sizeof(Node) + tree.leaf_count * sizeof(Leaf);
     if (bytes > max_tree_bytes) {
         throw Error(ErrorCode::limit_exceeded, "the mesh's tree needs " + std::to_string(bytes) +
@@ -82,34 +146,24 @@ MeshTree fit_tree(const Shape& shape, const MeshView& mesh, unsigned threads) {
     }
     if (shape.root == no_link) return tree;
     tree.memory = Buffer<std::byte>(bytes);
-    tree.root = place_of(tree, shape.root);
-    auto* nodes = reinterpret_cast<Node*>(tree.memory.data());
-    auto* leaves = reinterpret_cast<Leaf*>(nodes + tree.node_count);
+    tree.root = tree.distinct_root = place_of(tree, shape.root, 0);
+    Leaf* leaves = leaves_of(tree);
 
-    const Kernels& set = kernels();
-    const Buffer<Box> boxes(tree.node_count +
-                            tree.leaf_count);  // In the order of the tree's memory.
-    const auto box_of = [&](Link link) {
-        return boxes[index_of(link) + (is_node(link) ? 0 : tree.node_count)];
-    };
+    // In the order of the tree's memory.
+    const Buffer<Box> boxes(tree.node_count + tree.leaf_count);
     parallel_for(tree.leaf_count, 1 << 11, threads, [&](std::size_t begin, std::size_t end) {
-        set.fill_leaves(mesh, &shape.leaves[begin], end - begin, leaves + begin,
-                        &boxes[tree.node_count + begin]);
+        kernels().fill_leaves(mesh, &shape.leaves[begin], end - begin, leaves + begin,
+                              &boxes[tree.node_count + begin]);
     });
-    for (std::size_t i = tree.node_count; i-- > 0;) {
-        std::array<Link, width> links;
-        std::array<Box, width> children;
-        unsigned count = 0;
-        for (; count < width && shape.nodes[i][count] != no_link; ++count) {
-            links[count] = place_of(tree, shape.nodes[i][count]);
-            children[count] = box_of(shape.nodes[i][count]);
-        }
-        boxes[i] = set.fill_node(nodes[i], links.data(), children.data(), count);
-    }
+    fill_nodes(shape, tree, boxes, 0);
+    double leaf_area = 0;
     for (std::size_t i = tree.node_count; i < boxes.size(); ++i) {
-        if (!is_empty(boxes[i])) tree.leaf_area += half_area(boxes[i]);
+        if (!is_empty(boxes[i])) leaf_area += half_area(boxes[i]);
     }
-    tree.hull = hull_of(tree, box_of(shape.root));
+    tree.leaf_size =
+        static_cast<float>(std::sqrt(leaf_area / static_cast<double>(tree.leaf_count)));
+    tree.hull = hull_of(tree, boxes[0]);
+    add_distinct_tree(shape, boxes, tree);
     return tree;
 }
 
@@ -118,7 +172,7 @@ Shape shape_of(const MeshTree& tree) {
     shape.nodes.resize(tree.node_count);
     shape.leaves.resize(tree.leaf_count);
     const auto* nodes = reinterpret_cast<const Node*>(tree.memory.data());
-    const auto* leaves = reinterpret_cast<const Leaf*>(nodes + tree.node_count);
+    const Leaf* leaves = leaves_of(tree);
     for (std::size_t i = 0; i < tree.node_count; ++i) {
         for (int slot = 0; slot < width; ++slot)
             shape.nodes[i][slot] = index_at(tree, nodes[i].children[slot]);

@@ -9,12 +9,13 @@
 namespace raypick::bvh {
 
 struct MeshTree {
-    Buffer<std::byte> memory;  // The nodes, then the leaves.
+    Buffer<std::byte> memory;  // The nodes, the leaves, and perhaps the distinct tree's nodes.
     std::size_t node_count = 0;
     std::size_t leaf_count = 0;
-    double leaf_area = 0;  // Of all the leaves' boxes, as `half_area` gives it.
+    float leaf_size = 0;  // The root of the mean `half_area` of the leaves' boxes.
     Link root = no_link;
-    Hull hull;  // Unused if nothing can be hit.
+    Link distinct_root = no_link;  // See `Instance`.
+    Hull hull;                     // Unused if nothing can be hit.
 };
 
 Shape shape_for(const MeshView& mesh, std::size_t triangle_count, unsigned threads);

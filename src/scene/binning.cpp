@@ -237,8 +237,23 @@ void trace_binned(std::size_t first, std::size_t count, unsigned threads, SpotSo
                       });
 }
 
+bool is_in_order(std::size_t first, std::size_t count, SpotSource spots_of) {
+    constexpr std::size_t samples = 16;
+    const float near = 32 * typical_spacing(first, count, spots_of);
+    std::size_t close_pairs = 0;
+    for (std::size_t i = 0; i < samples; ++i) {
+        std::array<Spot, 2> pair;
+        spots_of(first + (count - 2) / samples * i, 1, 2, pair.data());
+        if (std::fabs(pair[0].x - pair[1].x) + std::fabs(pair[0].y - pair[1].y) <= near)
+            ++close_pairs;
+    }
+    return 4 * close_pairs >= 3 * samples;
+}
+
 float typical_spacing(std::size_t first, std::size_t count, SpotSource spots_of) {
-    return square_side(sample_faces<8>(first, count, spots_of), static_cast<float>(count));
+    const Faces faces = count <= 256 ? sample_faces<6>(first, count, spots_of)
+                                     : sample_faces<32>(first, count, spots_of);
+    return square_side(faces, static_cast<float>(count));
 }
 
 }  // namespace raypick::detail

@@ -36,4 +36,7 @@ void trace_binned(std::size_t first, std::size_t count, unsigned threads, SpotSo
 // About how far apart the rows' spots are, from a few of them.
 float typical_spacing(std::size_t first, std::size_t count, SpotSource spots_of);
 
+// True if rows that follow each other seem to lie near each other.
+bool is_in_order(std::size_t first, std::size_t count, SpotSource spots_of);
+
 }  // namespace raypick::detail

@@ -81,6 +81,7 @@ std::optional<bvh::TopTree> with_boxes_refitted(const SceneState& state, unsigne
 void survey(const SceneState& state, std::size_t objects_in_tree, bvh::World& world) {
     constexpr std::size_t most_samples = 512;
     std::array<std::vector<double>, 3> points;
+    double object_area = 0;
     double leaf_area = 0;
     double leaves = 0;
     for (std::size_t id = 0, seen = 0; id < state.objects.size(); ++id) {
@@ -90,10 +91,13 @@ void survey(const SceneState& state, std::size_t objects_in_tree, bvh::World& wo
         const bvh::Double3 point = inner_point(object.placement, state.objects.instance(id));
         for (int axis = 0; axis < 3; ++axis) points[axis].push_back(point[axis]);
         const MeshState& mesh = state_of(object.mesh);
-        if (mesh.tree.leaf_area == 0) continue;
-        leaf_area += mesh.tree.leaf_area * 2 * half_area(object.placement.tight) /
-                     mesh.bounds.surface_area();
-        leaves += static_cast<double>(mesh.tree.leaf_count);
+        if (mesh.tree.leaf_size == 0) continue;
+        const double area = half_area(object.placement.tight);
+        const auto count = static_cast<double>(mesh.tree.leaf_count);
+        object_area += area;
+        leaf_area +=
+            count * std::pow(mesh.tree.leaf_size, 2) * 2 * area / mesh.bounds.surface_area();
+        leaves += count;
     }
     if (points[0].empty()) return;
     for (int axis = 0; axis < 3; ++axis) {
@@ -101,6 +105,8 @@ void survey(const SceneState& state, std::size_t objects_in_tree, bvh::World& wo
         std::nth_element(points[axis].begin(), middle, points[axis].end());
         world.centre[axis] = *middle;
     }
+    world.object_size =
+        static_cast<float>(std::sqrt(object_area / static_cast<double>(points[0].size())));
     world.leaf_size = leaves > 0 ? static_cast<float>(std::sqrt(leaf_area / leaves)) : 0;
 }
 

@@ -20,19 +20,15 @@ constexpr std::size_t least_tile = 16;
 constexpr std::size_t rays_per_task = 2048;
 constexpr std::size_t tiles_per_task = 16;
 
-// A batch this large can afford to try tiles and see. Smaller ones go by an estimate: tiles win if
-// neighbouring rays are at most `widest_spacing` leaves apart where they meet the scene.
-constexpr std::size_t least_trial = 4096;
-constexpr float widest_spacing = 1.0f;
+// A run of alike rays this long is worth all the threads' attention.
+constexpr std::size_t least_long_run = 8192;
 
-// Beyond this many steps for each ray, a tile loses to interleaving.
-constexpr float most_steps_per_ray = 1.0f;
+constexpr std::size_t rows_per_cached_window = 1 << 16;
 
-bvh::Rows part_of(const bvh::Rows& rows, unsigned from, unsigned most) {
-    const unsigned count = std::min(most, rows.count - from);
-    return rows.offsets != nullptr ? bvh::Rows{rows.first, rows.offsets + from, count}
-                                   : bvh::Rows{rows.first + from, nullptr, count};
-}
+// Tiles win if neighbouring rays, where they meet the scene, are at most this many leaves apart. Or
+// this many objects, if there are enough of those to share the way through the top level.
+constexpr float widest_in_leaves = 0.33f;
+constexpr float widest_in_objects = 0.1f;
 
 bvh::Rows rows_between(std::size_t begin, std::size_t end) {
     return {begin, nullptr, static_cast<unsigned>(end - begin)};
@@ -74,11 +70,8 @@ struct Clicks {
         }
     }
     [[nodiscard]] float width_of_unit() const { return pixel_width(*call.job.world, grid); }
-    [[nodiscard]] unsigned trace_tile(const bvh::Rows& rows) const {
-        return call.route.kernels->trace_pixel_tile(call.job, grid, pixels, rows);
-    }
-    void fetch(const bvh::Rows& rows, bvh::Ray* rays) const {
-        call.route.kernels->make_rays(grid, pixels, rows, true, rays);
+    void trace(const bvh::Rows& rows) const {
+        call.route.kernels->trace_pixel_tiles(call.job, grid, pixels, rows);
     }
 };
 
@@ -94,41 +87,17 @@ struct AlikeRays {
     [[nodiscard]] float width_of_unit() const {
         return shared == bvh::Shared::origin ? viewing_distance(*call.job.world, model.origin) : 1;
     }
-    [[nodiscard]] unsigned trace_tile(const bvh::Rows& rows) const {
-        return call.route.kernels->trace_ray_tile(call.job, shared, rays, rows);
-    }
-    void fetch(const bvh::Rows& rows, bvh::Ray* copies) const {
-        for (unsigned i = 0; i < rows.count; ++i) copies[i] = rays[rows[i]];
+    void trace(const bvh::Rows& rows) const {
+        call.route.kernels->trace_ray_tiles(call.job, shared, rays, rows);
     }
 };
 
-template <class Batch>
-void trace_fetched(const Batch& batch, const bvh::Rows& rows) {
-    std::array<bvh::Ray, bvh::tile_rays> rays;
-    for (unsigned from = 0; from < rows.count; from += bvh::tile_rays) {
-        const bvh::Rows some = part_of(rows, from, bvh::tile_rays);
-        batch.fetch(some, rays.data());
-        trace_untiled(batch.call, rays.data(), some);
-    }
-}
-
-// Traces rows that lie in a good order. After a tile that was wide for what it met, the next few
-// are interleaved instead, and twice as many each time that happens again.
-template <class Batch>
-void trace_in_tiles(const Batch& batch, const bvh::Rows& rows) {
-    const bool may_switch = batch.call.route.kernel == Kernel::automatic;
-    unsigned pause = 4 * bvh::tile_rays;
-    for (unsigned from = 0; from < rows.count;) {
-        const bvh::Rows tile = part_of(rows, from, bvh::tile_rays);
-        const auto steps = static_cast<float>(batch.trace_tile(tile));
-        from += tile.count;
-        if (!may_switch || steps <= most_steps_per_ray * static_cast<float>(tile.count) ||
-            from == rows.count)
-            continue;
-        const bvh::Rows rest = part_of(rows, from, pause);
-        trace_fetched(batch, rest);
-        from += rest.count;
-        pause *= 2;
+void trace_clicks_untiled(const Clicks& clicks, const bvh::Rows& rows) {
+    std::array<bvh::Ray, 2 * bvh::tile_rays> rays;
+    for (unsigned from = 0; from < rows.count; from += rays.size()) {
+        const bvh::Rows some = rows.part(from, rays.size());
+        clicks.call.route.kernels->make_rays(clicks.grid, clicks.pixels, some, true, rays.data());
+        trace_untiled(clicks.call, rays.data(), some);
     }
 }
 
@@ -138,21 +107,29 @@ bool is_worth_tiling(const Batch& batch, std::size_t first, std::size_t count) {
     if (call.query.bounds_only) return false;
     if (call.route.kernel != Kernel::automatic) return call.route.kernel == Kernel::tiles;
     if (count < least_tile) return false;
-    return count >= least_trial || typical_spacing(first, count, batch) * batch.width_of_unit() <=
-                                       widest_spacing * call.job.world->leaf_size;
+    const bvh::World& world = *call.job.world;
+    const float spacing = typical_spacing(first, count, batch) * batch.width_of_unit();
+    return spacing <= widest_in_leaves * world.leaf_size ||
+           (spacing <= widest_in_objects * world.object_size &&
+            8 * world.object_size < world.radius);
 }
 
 template <class Batch>
 void trace_tiled(const Batch& batch, std::size_t first, std::size_t count, unsigned threads) {
-    if (count <= bvh::tile_rays) return trace_in_tiles(batch, rows_between(first, first + count));
-    // Equal windows, as a sparse remainder would be slow.
-    const std::size_t windows = (count + most_binned_rows - 1) / most_binned_rows;
-    for (std::size_t i = 0; i < windows; ++i) {
-        const std::size_t begin = count / windows * i;
-        const std::size_t end = i + 1 == windows ? count : begin + count / windows;
-        trace_binned(first + begin, end - begin, threads, batch,
-                     [&](const bvh::Rows& rows) { trace_in_tiles(batch, rows); });
-    }
+    if (count <= bvh::tile_rays) return batch.trace(rows_between(first, first + count));
+    const auto trace = [&](const bvh::Rows& rows) { batch.trace(rows); };
+    // Rows that come in order, line by line, are as dense in a window that stays in the cache as in
+    // the whole batch. Others need all the company that they can get.
+    const bool ordered = count > rows_per_cached_window && is_in_order(first, count, batch);
+    const std::size_t most = ordered ? rows_per_cached_window : most_binned_rows;
+    const std::size_t windows = (count + most - 1) / most;
+    const bool deal_windows = ordered && windows >= 2 * bvh::thread_count(threads);
+    // They are equal, as a sparse remainder would be slow.
+    bvh::parallel_for(count, (count + windows - 1) / windows, deal_windows ? threads : 1,
+                      [&](std::size_t begin, std::size_t end) {
+                          trace_binned(first + begin, end - begin, deal_windows ? 1 : threads,
+                                       batch, trace);
+                      });
 }
 
 // One thread's share of a batch: runs of alike rays, and the loose rays between them.
@@ -193,7 +170,7 @@ void drive_rays(const Call& call, const bvh::Ray* rays, std::size_t count) {
     for (std::size_t at = 0; at < count;) {
         const Run run = run_at(rays + at, count - at);
         const AlikeRays batch{call, rays, rays[at], run.shared};
-        if (run.length < 2 * least_trial || !is_worth_tiling(batch, at, run.length)) {
+        if (run.length < least_long_run || !is_worth_tiling(batch, at, run.length)) {
             at += std::max(run.length, rays_per_task);
             continue;
         }
@@ -208,10 +185,10 @@ void drive_pixels(const Call& call, const bvh::RayGrid& grid, const bvh::Pixel* 
                   std::size_t count) {
     const Clicks clicks{call, grid, pixels};
     if (is_worth_tiling(clicks, 0, count)) return trace_tiled(clicks, 0, count, call.query.threads);
-    if (count <= rays_per_task) return trace_fetched(clicks, rows_between(0, count));
+    if (count <= rays_per_task) return trace_clicks_untiled(clicks, rows_between(0, count));
     bvh::parallel_for(count, rays_per_task, call.query.threads,
                       [&](std::size_t begin, std::size_t end) {
-                          trace_fetched(clicks, rows_between(begin, end));
+                          trace_clicks_untiled(clicks, rows_between(begin, end));
                       });
 }
 

@@ -34,6 +34,15 @@ Columns inverse_of(const glm::dmat4& m) {
 
 // Infinite if the inverse is of no use.
 double condition_of(const glm::dmat4& m, const Columns& inverse) {
+    // A determinant that is mostly rounding gives an inverse that is all rounding, of any size.
+    double terms = 0;
+    for (int i = 0; i < 3; ++i) {
+        const int j = (i + 1) % 3;
+        const int k = (i + 2) % 3;
+        terms += std::fabs(m[0][i]) * (std::fabs(m[1][j] * m[2][k]) + std::fabs(m[1][k] * m[2][j]));
+    }
+    if (!(std::fabs(linear::determinant3(m)) > 0x1p-22 * terms)) return bvh::infinity;
+
     bvh::Double3 gain{};
     for (int row = 0; row < 3; ++row) {
         gain[row] =
@@ -94,6 +103,8 @@ Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Inst
     instance.anchor = {anchor.x, anchor.y, anchor.z};
     instance.tree = stored->tree.memory.data();
     instance.root = stored->tree.root;
+    instance.distinct_root = stored->tree.distinct_root;
+    instance.leaf_size = stored->tree.leaf_size;
     return placement;
 }
 

@@ -10,18 +10,16 @@
 
 // Only code between these two may use AVX2. Headers are included before them, so every inline
 // function that other files share stays plain x86-64, whichever copy the linker keeps.
-#if defined(__clang__)
 // _Pragma takes one literal, which must not be split.
 // clang-format off
-#define RAYPICK_SIMD_BEGIN \
-    _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2,popcnt\"))), apply_to = function)")
-// clang-format on
+#if defined(__clang__)
+#define RAYPICK_SIMD_BEGIN _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2,popcnt\"))), apply_to = function)")
 #define RAYPICK_SIMD_END _Pragma("clang attribute pop")
 #else
-#define RAYPICK_SIMD_BEGIN \
-    _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,bmi,bmi2,popcnt\")")
+#define RAYPICK_SIMD_BEGIN _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,bmi,bmi2,popcnt\")")
 #define RAYPICK_SIMD_END _Pragma("GCC pop_options")
 #endif
+// clang-format on
 
 #define RAYPICK_INLINE [[gnu::always_inline]] inline
 
@@ -116,6 +114,9 @@ RAYPICK_INLINE f64x4 operator/(f64x4 a, f64x4 b) { return {_mm256_div_pd(a.v, b.
 RAYPICK_INLINE f64x4 fma(f64x4 a, f64x4 b, f64x4 c) { return {_mm256_fmadd_pd(a.v, b.v, c.v)}; }
 RAYPICK_INLINE f64x4 fms(f64x4 a, f64x4 b, f64x4 c) { return {_mm256_fmsub_pd(a.v, b.v, c.v)}; }
 RAYPICK_INLINE f64x4 abs(f64x4 a) { return {_mm256_andnot_pd(_mm256_set1_pd(-0.0), a.v)}; }
+RAYPICK_INLINE f64x4 load_halves(const double* low, const double* high) { return {_mm256_loadu2_m128d(high, low)}; }
+RAYPICK_INLINE f64x4 zip_low(f64x4 a, f64x4 b) { return {_mm256_unpacklo_pd(a.v, b.v)}; }
+RAYPICK_INLINE f64x4 zip_high(f64x4 a, f64x4 b) { return {_mm256_unpackhi_pd(a.v, b.v)}; }
 RAYPICK_INLINE f64x4 rotate_axes(f64x4 a) { return {_mm256_permute4x64_pd(a.v, 0xc9)}; }
 RAYPICK_INLINE unsigned less_bits(f64x4 a, f64x4 b) { return static_cast<unsigned>(_mm256_movemask_pd(_mm256_cmp_pd(a.v, b.v, _CMP_LT_OQ))); }
 RAYPICK_INLINE unsigned equal_bits(f64x4 a, f64x4 b) { return static_cast<unsigned>(_mm256_movemask_pd(_mm256_cmp_pd(a.v, b.v, _CMP_EQ_OQ))); }

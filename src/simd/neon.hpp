@@ -113,6 +113,9 @@ RAYPICK_INLINE f64x4 operator/(f64x4 a, f64x4 b) { return {vdivq_f64(a.lo, b.lo)
 RAYPICK_INLINE f64x4 fma(f64x4 a, f64x4 b, f64x4 c) { return {vfmaq_f64(c.lo, a.lo, b.lo), vfmaq_f64(c.hi, a.hi, b.hi)}; }
 RAYPICK_INLINE f64x4 fms(f64x4 a, f64x4 b, f64x4 c) { return fma(a, b, {vnegq_f64(c.lo), vnegq_f64(c.hi)}); }
 RAYPICK_INLINE f64x4 abs(f64x4 a) { return {vabsq_f64(a.lo), vabsq_f64(a.hi)}; }
+RAYPICK_INLINE f64x4 load_halves(const double* low, const double* high) { return {vreinterpretq_f64_u8(load16(low)), vreinterpretq_f64_u8(load16(high))}; }
+RAYPICK_INLINE f64x4 zip_low(f64x4 a, f64x4 b) { return {vzip1q_f64(a.lo, b.lo), vzip1q_f64(a.hi, b.hi)}; }
+RAYPICK_INLINE f64x4 zip_high(f64x4 a, f64x4 b) { return {vzip2q_f64(a.lo, b.lo), vzip2q_f64(a.hi, b.hi)}; }
 RAYPICK_INLINE f64x4 rotate_axes(f64x4 a) { return {vextq_f64(a.lo, a.hi, 1), vcopyq_laneq_f64(a.hi, 0, a.lo, 0)}; }
 RAYPICK_INLINE unsigned wide_bits(uint64x2_t lo, uint64x2_t hi) { return vaddvq_u32(vandq_u32(vcombine_u32(vmovn_u64(lo), vmovn_u64(hi)), uint32x4_t{1, 2, 4, 8})); }
 RAYPICK_INLINE unsigned less_bits(f64x4 a, f64x4 b) { return wide_bits(vcltq_f64(a.lo, b.lo), vcltq_f64(a.hi, b.hi)); }

@@ -125,6 +125,15 @@ struct Vec3 {
 };
 using Vec3x8 = Vec3<f32x8>;
 
+// Reads four doubles at each address, and gives the firsts, the seconds and the thirds.
+RAYPICK_INLINE Vec3<f64x4> gather_axes(const double* a, const double* b, const double* c,
+                                       const double* d) {
+    const f64x4 ac = load_halves(a, c);
+    const f64x4 bd = load_halves(b, d);
+    return {zip_low(ac, bd), zip_high(ac, bd),
+            zip_low(load_halves(a + 2, c + 2), load_halves(b + 2, d + 2))};
+}
+
 RAYPICK_INLINE Vec3x8 splat3(const float* p) { return {splat(p[0]), splat(p[1]), splat(p[2])}; }
 RAYPICK_INLINE Vec3x8 load3(const float (&p)[3][8]) { return {load(p[0]), load(p[1]), load(p[2])}; }
 RAYPICK_INLINE Vec3x8 splat_lane(const float (&p)[3][8], unsigned i) {

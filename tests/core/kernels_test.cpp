@@ -49,7 +49,8 @@ TEST_CASE("every kernel matches the reference on awkward rays") {
     }
 }
 
-TEST_CASE("every kernel matches the reference on a camera's image, clicks and rays") {
+TEST_CASE("every kernel matches the reference on a camera's image, clicks and rays" *
+          doctest::test_suite("heavy")) {
     std::size_t hit_count = 0;
     for (std::uint64_t seed = 1; seed <= 60; ++seed) {
         CAPTURE(seed);
@@ -84,7 +85,8 @@ TEST_CASE("every kernel matches the reference on a camera's image, clicks and ra
     CHECK(hit_count > 5000);
 }
 
-TEST_CASE("tiles match the reference on rays aimed at vertices and edges") {
+TEST_CASE("tiles match the reference on rays aimed at vertices and edges" *
+          doctest::test_suite("heavy")) {
     for (std::uint64_t seed = 1; seed <= 30; ++seed) {
         CAPTURE(seed);
         const Scene scene = scenes::random_scene(seed);
@@ -130,6 +132,50 @@ TEST_CASE("large batches of every kind give the bits of single rays, on any thre
         require_same_bits(raycast_by({}, stage.scene, rays, {.threads = threads}), expected, rays);
         require_same_bits(pick_by({}, stage.scene, camera, pixels, {.threads = threads}), clicks,
                           click_rays);
+    }
+}
+
+TEST_CASE("rays that a tile hands off give the bits of single rays" *
+          doctest::test_suite("heavy")) {
+    // Objects and leaves from far larger than a pixel to far smaller.
+    const Mesh fine = scenes::rock(12).mesh();
+    Scene scene;
+    scene.add(fine, scenes::scattered(600));
+    scene.add(fine, scenes::scattered(20));  // The same places twice, for ties.
+    scene.add(fine, scenes::scattered(20));
+    scene.commit();
+    for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+        CAPTURE(seed);
+        const Camera camera = random_camera(scene, seed);
+        const Query query = random_query(seed);
+        const std::vector<Ray> rays = oracle::image_rays(camera);
+        const std::vector<Hit> expected = raycast_by({Kernel::single}, scene, rays, query);
+        require_same_bits(image_by({Kernel::tiles}, scene, camera, query), expected, rays);
+        require_same_bits(raycast_by({Kernel::tiles}, scene, rays, query), expected, rays);
+        REQUIRE(occluded_by({Kernel::tiles}, scene, rays, query) ==
+                occluded_by({Kernel::single}, scene, rays, query));
+    }
+}
+
+TEST_CASE("copies of a triangle are passed over, unless a filter rejects the first") {
+    const Scene scene = scenes::scene_of(scenes::copies(1000));
+    const bvh::Instance& instance = bvh::instance_of(detail::committed_state(scene).world, 0);
+    CHECK(instance.distinct_root != instance.root);
+    const std::vector<Ray> rays(20, Ray{{1, 1, 5}, {0, 0, -1}});
+    require_on_all_routes(scene, rays, std::vector<Hit>(20, {5, 0.25f, 0.25f, 0, ObjectId{0}}));
+    require_on_all_routes(
+        scene, rays, std::vector<Hit>(20, {5, 0.25f, 0.25f, 900, ObjectId{0}}),
+        {.filter = [](std::size_t, const Hit& hit) { return hit.triangle >= 900; }});
+}
+
+TEST_CASE("an object squashed to a line between two rotations is never hit as a solid") {
+    scenes::Random random(1);
+    for (int trial = 0; trial < 50; ++trial) {
+        const glm::dmat4 before = scenes::random_rotation(random);
+        const Scene scene = scenes::scene_of(
+            scenes::cube(), scenes::random_rotation(random) * scenes::scaling({1, 0, 0}) * before);
+        for (const Ray& ray : oracle::random_rays({{-1, -1, -1}, {1, 1, 1}}, 20, trial))
+            REQUIRE(!raycast(scene, ray));
     }
 }
 

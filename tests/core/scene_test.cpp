@@ -105,7 +105,8 @@ TEST_CASE("ids are never reused") {
     check_error([&] { (void)scene.mesh(first); }, ErrorCode::out_of_range, "removed");
 }
 
-TEST_CASE("after any edits, a scene and its snapshots answer as fresh scenes do") {
+TEST_CASE("after any edits, a scene and its snapshots answer as fresh scenes do" *
+          doctest::test_suite("heavy")) {
     const std::vector<Mesh> meshes{scenes::cube().mesh(), scenes::soup(20).mesh(),
                                    scenes::copies(1).mesh(), Mesh()};
     for (const std::uint32_t size : {5U, 150U, 1500U}) {

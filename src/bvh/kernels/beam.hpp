@@ -125,7 +125,7 @@ RAYPICK_INLINE void view_beam(BeamView& view, const Beam& beam, const std::byte*
         const f64x4 error_per_depth = abs(forward) * splat(projection_error);
         set_projection(view.x, x_weights, error, error_per_depth);
         set_projection(view.y, y_weights, error, error_per_depth);
-        store_low(view.size, narrow(spread));
+        store_low(view.size, narrow(spread + deepest) + margin);
         store_low(view.slack, margin);
     }
     // From this far, a projection could overflow.
@@ -156,11 +156,9 @@ RAYPICK_INLINE void view_object(BeamView& view, const Beam& beam, const Instance
     const Vec3x4 columns = columns_of(instance);
     f64x4 forward = combine(columns, splat3(beam.forward));
     if constexpr (shared == Shared::direction) {
-        const auto& d = beam.forward;
         float moved[4];
-        store_low(moved,
-                  moved_direction(instance, {static_cast<float>(d[0]), static_cast<float>(d[1]),
-                                             static_cast<float>(d[2])}));
+        store_low(moved, narrow(axes_of(beam.forward)));
+        store_low(moved, moved_direction(instance, moved));
         forward = load_widened(moved);
     }
     view_beam<shared>(view, beam, instance.tree, columns, moved_point(instance, beam.origin),

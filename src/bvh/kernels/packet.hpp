@@ -64,7 +64,7 @@ inline void walk_packet_object(PacketWalk& walk, std::uint32_t object) {
     move_directions(turn_of(instance), load3(walk.packet.direction), walk.moved_direction);
     SlabPacket slab;
     aim_packet(slab, instance.tree, walk.moved_origin, walk.moved_direction, splat(0.0f));
-    walk_packet(walk, slab, instance.root);
+    walk_packet(walk, slab, root_for(*walk.context.job, instance));
 }
 
 inline void walk_packet_leaf(PacketWalk& walk, const Leaf& leaf) {
@@ -80,7 +80,7 @@ inline void walk_packet(PacketWalk& walk, const SlabPacket& slab, Link link) {
     if (kind_of(link) == Kind::object) return walk_packet_object(walk, object_of(link));
     const Node& node = node_at(slab.tree, link);
     const std::uint32_t order = node.order[slab.octant];
-    for (unsigned rest = used_slots(node, slab.octant); rest != 0; rest = without_nearest(rest)) {
+    for (unsigned rest = used_slots(order); rest != 0; rest = without_nearest(rest)) {
         const unsigned slot = nearest_slot(order, rest);
         const Interval range{walk.box_t_min, slack_above(walk.packet.t)};
         if (lane_bits(is_open(slab_test(node, slot, slab, range))) != 0)
@@ -88,37 +88,26 @@ inline void walk_packet(PacketWalk& walk, const SlabPacket& slab, Link link) {
     }
 }
 
-RAYPICK_INLINE f32x8 largest_of(const Vec3x8& a) { return max(max(abs(a.x), abs(a.y)), abs(a.z)); }
-
 inline void trace_packets(const Job& job, const Ray* rays, const Rows& rows) {
     const World& world = *job.world;
     PacketWalk walk;
     walk.context = hit_context(job, rows);
     for (walk.from = 0; walk.from < rows.count; walk.from += 8) {
-        std::size_t at[8];
-        rows_from({0, nullptr, rows.count}, walk.from, at);
-        Rays8 eight = load_rays(rays, at);
-        load_origins(rays, at, walk.origins);
-        unsigned good = 0;
-        for (int i = 0; i < 8; ++i) good |= is_good(rays[at[i]]) ? 1U << i : 0;
-        if (job.plane_count != 0) cut_by_planes(job, walk.origins, eight);
-        const unsigned lanes = lanes_from(rows, walk.from);
-        begin_packet(walk.packet, eight, mask_of(good & lanes));
+        Rays8 eight;
+        const mask8 good = load_next_rays(job, rays, walk.from, rows.count, walk.origins, eight);
+        begin_packet(walk.packet, eight, good);
         walk.box_t_min = slack_below(walk.packet.t_min);
 
         float origin[3][8];
-        for (int axis = 0; axis < 3; ++axis) {
-            const double* axes = walk.origins.axes[axis];
-            store(origin[axis], narrow(load(axes) - splat(world.centre[axis]),
-                                       load(axes + 4) - splat(world.centre[axis])));
-        }
+        store3(origin, relative_to(walk.origins, world.centre));
         SlabPacket slab;
         aim_packet(slab, world.tree, origin, walk.packet.direction,
                    top_margin(world, largest_of(load3(origin)), largest_of(eight.direction)));
         if (world.root != no_link) walk_packet(walk, slab, world.root);
 
-        rows_from(rows, walk.from, at);
-        store_packet(job, walk.packet, at, lanes);
+        std::size_t row[8];
+        rows_from(rows, walk.from, row);
+        store_packet(job, walk.packet, row, lanes_from(rows, walk.from));
     }
 }
 

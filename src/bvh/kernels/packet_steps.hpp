@@ -106,17 +106,20 @@ RAYPICK_INLINE void store_packet(const Job& job, const Packet& packet, const std
     clamp_weights(fields.b, fields.c);
     std::uint32_t objects[8];
     store(objects, packet.object);
-    Hit unwanted;
-    Hit* hits[8];
-    for (int i = 0; i < 8; ++i) hits[i] = job.hits + row[i];
     if (lanes != 0xff) [[unlikely]] {
-        for (int i = 0; i < 8; ++i) hits[i] = (lanes >> i & 1) != 0 ? hits[i] : &unwanted;
+        for (; lanes != 0; lanes &= lanes - 1) {
+            const int i = lowest(lanes);
+            job.hits[row[i]] = {lane(fields.a, i), lane(fields.b, i), lane(fields.c, i),
+                                std::bit_cast<std::uint32_t>(lane(fields.d, i)), objects[i]};
+        }
+        return;
     }
     static_assert(offsetof(Hit, t) == 0 && offsetof(Hit, object) == 16);
-    scatter_quads({&hits[0]->t, &hits[1]->t, &hits[2]->t, &hits[3]->t, &hits[4]->t, &hits[5]->t,
-                   &hits[6]->t, &hits[7]->t},
-                  fields);
-    for (int i = 0; i < 8; ++i) hits[i]->object = objects[i];
+    Hit* const hits = job.hits;
+    float* at[8];
+    for (int i = 0; i < 8; ++i) at[i] = &hits[row[i]].t;
+    scatter_quads(at, fields);
+    for (int i = 0; i < 8; ++i) reinterpret_cast<Hit*>(at[i])->object = objects[i];
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

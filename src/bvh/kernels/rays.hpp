@@ -37,16 +37,16 @@ RAYPICK_INLINE f64x4 moved_point(const Instance& instance, const Double3& point)
     return combine(columns_of(instance), splat3(point) - splat3(instance.anchor));
 }
 
-RAYPICK_INLINE f32x8 moved_direction(const Instance& instance, const Float3& direction) {
+RAYPICK_INLINE f32x8 moved_direction(const Instance& instance, const float* direction) {
     const Vec3x4 columns = columns_of(instance);
     return combine(Vec3x8{narrow(columns.x), narrow(columns.y), narrow(columns.z)},
-                   splat3(direction.data()));
+                   splat3(direction));
 }
 
 inline ObjectRay move_ray(const Instance& instance, const Ray& ray) {
     float origin[8], direction[8];
     store(origin, narrow(moved_point(instance, ray.origin)));
-    store(direction, moved_direction(instance, ray.direction));
+    store(direction, moved_direction(instance, ray.direction.data()));
     return {{origin[0], origin[1], origin[2]}, {direction[0], direction[1], direction[2]}};
 }
 
@@ -103,6 +103,8 @@ RAYPICK_INLINE void move_directions(const Turn& turn, const Vec3x8& directions,
     }
 }
 
+RAYPICK_INLINE f32x8 largest_of(const Vec3x8& a) { return max(max(abs(a.x), abs(a.y)), abs(a.z)); }
+
 // x * 0 is zero for finite numbers alone.
 RAYPICK_INLINE bool is_good(const Ray& ray) {
     const f64x4 zero = splat(0.0);
@@ -110,6 +112,18 @@ RAYPICK_INLINE bool is_good(const Ray& ray) {
     const unsigned finite = equal_bits(axes_of(ray.origin) * zero, direction * zero);
     return (finite & 7) == 7 && (equal_bits(direction, zero) & 7) != 7 && ray.t_min >= 0 &&
            ray.t_min <= ray.t_max;
+}
+
+// `is_good` for eight rays.
+RAYPICK_INLINE mask8 are_good(const Origins& origins, const Rays8& rays) {
+    const f64x4 zero = splat(0.0);
+    const Vec3x4 zeros{zero, zero, zero};
+    const f32x8 origin_is_finite = narrow(dot(origins.half(0), zeros), dot(origins.half(4), zeros));
+    const f32x8 nothing = splat(0.0f);
+    const f32x8 not_finite =
+        dot_plus(rays.direction, Vec3x8{nothing, nothing, nothing}, origin_is_finite);
+    return (largest_of(rays.direction) > not_finite) & (rays.t_min >= nothing) &
+           (rays.t_min <= rays.t_max);
 }
 
 // Narrows each interval to what the job's section planes keep. A cut gives way by twice t's error,
@@ -239,9 +253,46 @@ RAYPICK_INLINE Rays8 load_rays(const Ray* rays, const std::size_t (&row)[8]) {
 }
 
 RAYPICK_INLINE void load_origins(const Ray* rays, const std::size_t (&row)[8], Origins& origins) {
-    for (int i = 0; i < 8; ++i) {
-        for (int axis = 0; axis < 3; ++axis) origins.axes[axis][i] = rays[row[i]].origin[axis];
+    for (int from = 0; from < 8; from += 4) {
+        const Vec3x4 axes =
+            gather_axes(rays[row[from]].origin.data(), rays[row[from + 1]].origin.data(),
+                        rays[row[from + 2]].origin.data(), rays[row[from + 3]].origin.data());
+        store(origins.axes[0] + from, axes.x);
+        store(origins.axes[1] + from, axes.y);
+        store(origins.axes[2] + from, axes.z);
     }
+}
+
+RAYPICK_INLINE unsigned lanes_at(const Origins& origins, const Double3& point) {
+    unsigned lanes = 0;
+    for (int from = 0; from < 8; from += 4) {
+        const Vec3x4 off = abs(origins.half(from) - splat3(point));
+        lanes |= equal_bits(off.x + off.y + off.z, splat(0.0)) << from;
+    }
+    return lanes;
+}
+
+// Eight origins less a point, rounded to float.
+RAYPICK_INLINE Vec3x8 relative_to(const Origins& origins, const Double3& point) {
+    const Vec3x4 low = origins.half(0) - splat3(point);
+    const Vec3x4 high = origins.half(4) - splat3(point);
+    return {narrow(low.x, high.x), narrow(low.y, high.y), narrow(low.z, high.z)};
+}
+
+// Loads `rays[from]` on, of `count`, and cuts them. Returns the lanes that can hit anything.
+RAYPICK_INLINE mask8 load_next_rays(const Job& job, const Ray* rays, unsigned from, unsigned count,
+                                    Origins& origins, Rays8& eight) {
+    const Rows in_order{0, nullptr, count};
+    std::size_t at[8];
+    rows_from(in_order, from, at);
+    eight = load_rays(rays, at);
+    load_origins(rays, at, origins);
+    const mask8 good = are_good(origins, eight) & mask_of(lanes_from(in_order, from));
+    if (job.plane_count == 0) return good;
+    Rays8 cut = eight;
+    cut_by_planes(job, origins, cut);
+    eight = cut;
+    return good & (eight.t_min <= eight.t_max);
 }
 
 // Writes the rays of `pixels[rows[i]]` to `rays[i]`. With `clip`, those outside the viewport hit

@@ -19,14 +19,16 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
             const Interval interval =
                 slab_test(node, slab, top ? slab.far_origin : slab.near_origin,
                           splat(state.box_t_min), splat(state.box_t_max));
+            const std::uint32_t order = node.order[slab.octant];
             const mask8 entered = is_open(interval);
-            const unsigned slots = lane_bits(entered) & used_slots(node, slab.octant);
+            const unsigned slots = lane_bits(entered) & used_slots(order);
             if (slots != 0) {
                 // The next node is the critical path, so the common case goes straight to it.
                 link = node.children[lowest(slots)];
                 prefetch_link(slab.tree, link);
                 if ((slots & (slots - 1)) != 0) {
-                    size = push_children<any_hit>(stack, size, node, slab.octant, entered,
+                    size = push_children<any_hit>(stack, size, node, order,
+                                                  children_to_push<any_hit>(order, entered),
                                                   interval.entry);
                     link = stack.links[--size];
                 }
@@ -35,11 +37,13 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
         } else if constexpr (top) {
             const Instance& instance = instance_of(*job.world, object_of(link));
             if ((instance.mask & job.mask) != 0) {
-                enter_object(state, instance, object_of(link));
-                if (descend<any_hit, false>(job, state, stack, size, instance.root)) return true;
+                enter_object(state, instance, object_of(link), slab.direction);
+                if (descend<any_hit, false>(job, state, stack, size, root_for(job, instance)))
+                    return true;
             }
-        } else if (test_leaf(job, state, leaf_at(slab.tree, link)) && any_hit) {
-            return true;
+        } else {
+            const Leaf& leaf = leaf_at(slab.tree, link);
+            if (test_leaf(job, state, leaf) && any_hit) return true;
         }
         do {
             if (size == base) return false;
@@ -51,11 +55,30 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
 
 template <bool any_hit>
 Hit trace_single(const Job& job, const Ray& ray, std::size_t row) {
+    const World& world = *job.world;
+    if (!is_good(ray) || world.root == no_link) return {};
     RayState state;
+    state.origin = &ray.origin;
+    state.row = row;
+    state.t_min = ray.t_min;
+    float t_max = ray.t_max;
+    if (job.plane_count != 0) [[unlikely]] {
+        const Ray cut = cut_ray(job, ray);
+        state.t_min = cut.t_min;
+        t_max = cut.t_max;
+    }
+    state.best = {t_max < largest_float ? t_max : largest_float};
+    state.box_t_min = first(slack_below(splat(state.t_min)));
+    state.box_t_max = first(slack_above(splat(t_max)));
+    if (is_node(world.root)) {
+        aim_at_top(state.slabs[1], world, ray);
+    } else {
+        store_low(state.slabs[1].direction,
+                  load_halves(ray.direction.data(), ray.direction.data()));
+    }
     Stack stack;
-    const Link root = begin_ray(job, state, ray, row);
-    if (root != no_link) descend<any_hit, true>(job, state, stack, 0, root);
-    return answer_of(state);
+    descend<any_hit, true>(job, state, stack, 0, world.root);
+    return state.best.object != no_id ? with_clamped_weights(state.best) : Hit{};
 }
 
 inline Hit trace_one(const Job& job, const Ray& ray, std::size_t row) {

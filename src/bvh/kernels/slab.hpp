@@ -13,8 +13,8 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 inline constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-// Covers underflow in a t, which loses at most 2^-149.
-inline constexpr float t_floor = 0x1p-120f;
+// Covers underflow in a t, which loses at most 2^-149, also once a tile has scaled it by 2^40.
+inline constexpr float t_floor = 0x1p-100f;
 
 // A plane's t rounds three times (reciprocal, subtract, multiply), the reciprocal by up to 4 u if
 // it is a denormal, and the padding rounds once. So entry / exit grows by less than 1 + 16 u.
@@ -57,33 +57,37 @@ RAYPICK_INLINE mask8 is_open(const Interval& interval) {
     return interval.entry <= padded_exit(interval);
 }
 
-// Where, among the 48 floats of a node's planes, each axis's first plane starts for something that
-// grows in the direction of `signs`. The other plane is at this ^ 8. It goes by the sign bit, not
-// by
-// `< 0`, as a direction of -0 inverts to -inf.
-RAYPICK_INLINE void store_first_planes(std::uint32_t (&planes)[4], f32x8 signs) {
-    const u32x8 starts = lanes_of(0U, 16U, 32U, 0U, 0U, 0U, 0U, 0U);
+// Where, among the 48 floats of a node's planes, the first plane along an axis starts for something
+// that grows in the direction of `signs`. The other plane is at this ^ 8. It goes by the sign bit,
+// not by `< 0`, as a direction of -0 inverts to -inf.
+RAYPICK_INLINE u32x8 first_planes(u32x8 axes, f32x8 signs) {
+    return axes << splat(4U) | (as_bits(signs) >> splat(28U) & splat(8U));
+}
+
+RAYPICK_INLINE void store_first_planes(std::uint32_t* planes, f32x8 signs) {
     store_low(reinterpret_cast<float*>(planes),
-              as_floats(starts | (as_bits(signs) >> splat(28U) & splat(8U))));
+              as_floats(first_planes(lanes_of(0U, 1U, 2U, 0U, 0U, 0U, 0U, 0U), signs)));
 }
 
 // One ray at one level, ready to meet boxes.
-struct SlabRay {
+struct alignas(16) SlabRay {
     // At the top level the origin moves forward for the near planes and back for the far ones,
     // which grows every box by the margin.
     float near_origin[4];
     float far_origin[4];
     float inverse[4];
-    std::uint32_t near_plane[4];
+    float direction[4];
+    std::uint32_t near_plane[3];
+    std::uint32_t octant;
     const std::byte* tree;
-    unsigned octant;
 };
 
 RAYPICK_INLINE void aim(SlabRay& slab, const std::byte* tree, f32x8 direction) {
     store_low(slab.inverse, reciprocal(direction));
+    store_low(slab.direction, direction);
     store_first_planes(slab.near_plane, direction);
-    slab.tree = tree;
     slab.octant = sign_bits(direction) & 7;
+    slab.tree = tree;
 }
 
 // The greatest size among the first three lanes, in each of the first four.
@@ -126,19 +130,16 @@ RAYPICK_INLINE Interval slab_test(const Node& node, const SlabRay& ray, const fl
 }
 
 // The slots in use. A ray whose every axis is NaN would enter the empty ones too.
-RAYPICK_INLINE unsigned used_slots(const Node& node, unsigned octant) {
-    return node.order[octant] >> 24;
-}
+RAYPICK_INLINE unsigned used_slots(std::uint32_t order) { return order >> 24; }
 
 // The slots from the farthest to the nearest, to `permute` by.
-RAYPICK_INLINE u32x8 slot_order(const Node& node, unsigned octant) {
-    return splat(node.order[octant]) >> lanes_of(0U, 3U, 6U, 9U, 12U, 15U, 18U, 21U);
+RAYPICK_INLINE u32x8 slot_order(std::uint32_t order) {
+    return splat(order) >> lanes_of(0U, 3U, 6U, 9U, 12U, 15U, 18U, 21U);
 }
 
 // Bit i is set if the i-th slot of that order is in `entered`.
-RAYPICK_INLINE unsigned in_slot_order(const Node& node, unsigned octant, mask8 entered) {
-    return sign_bits(permute(as_floats(as_bits(entered)), slot_order(node, octant))) &
-           used_slots(node, octant);
+RAYPICK_INLINE unsigned in_slot_order(std::uint32_t order, mask8 entered) {
+    return sign_bits(permute(as_floats(as_bits(entered)), slot_order(order))) & used_slots(order);
 }
 
 // Takes the nearest slot out of such bits.
@@ -149,13 +150,19 @@ RAYPICK_INLINE unsigned without_nearest(unsigned ordered) {
     return ordered ^ (0x80000000U >> __builtin_clz(ordered));
 }
 
-// Starts loading a node or a leaf.
-RAYPICK_INLINE void prefetch_link(const std::byte* tree, Link link) {
-    // As a number, since a link to an object is no place in the tree.
-    const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(tree) + offset_of(link);
-    for (std::size_t line = 0; line < sizeof(Leaf); line += cache_line) {
-        prefetch(reinterpret_cast<const void*>(start + line));  // NOLINT(performance-no-int-to-ptr)
+// Starts loading some cache lines. Prefetching is harmless anywhere, but a pointer may not leave
+// its array, so the address is worked out as a number.
+template <std::size_t lines>
+RAYPICK_INLINE void prefetch_lines(const void* base, std::size_t offset) {
+    const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(base) + offset;
+    for (std::size_t line = 0; line < lines; ++line) {
+        prefetch(reinterpret_cast<const void*>(
+            start + line * cache_line));  // NOLINT(performance-no-int-to-ptr)
     }
+}
+
+RAYPICK_INLINE void prefetch_link(const std::byte* tree, Link link) {
+    prefetch_lines<sizeof(Leaf) / cache_line>(tree, offset_of(link));
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

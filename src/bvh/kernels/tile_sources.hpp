@@ -20,7 +20,10 @@ inline Double3 in_double(const Float3& a) { return {a[0], a[1], a[2]}; }
 
 // Moves the middle of a beam to (x, y).
 template <Shared shared>
-RAYPICK_INLINE void centre_beam(Beam& beam, double x, double y) {
+RAYPICK_INLINE void centre_beam(Tile& tile, float x, float y) {
+    Beam& beam = tile.beam;
+    tile.middle_x = x;
+    tile.middle_y = y;
     Double3& middle = shared == Shared::origin ? beam.forward : beam.origin;
     const double across = (std::fabs(x) + beam.half_x) * largest_of(beam.right) +
                           (std::fabs(y) + beam.half_y) * largest_of(beam.down);
@@ -53,6 +56,8 @@ RAYPICK_INLINE void begin_tile_packet(Tile& tile, unsigned p, Rays8 rays, mask8 
 template <Shared shared>
 RAYPICK_INLINE void begin_camera_packet(Tile& tile, unsigned p, const RayGrid& grid,
                                         const GridPoints& at, mask8 wanted) {
+    tile.packets[p].x = at.x;
+    tile.packets[p].y = at.y;
     f32x8& scale = tile.packets[p].scale;
     scale = splat(0.0f);
     begin_tile_packet<shared>(tile, p,
@@ -73,6 +78,10 @@ constexpr PacketBounds make_image_bounds() {
         bounds.x_high[p] = static_cast<float>(image_x(8 * p + 7)) - image_half;
         bounds.y_low[p] = static_cast<float>(image_y(8 * p)) - image_half;
         bounds.y_high[p] = static_cast<float>(image_y(8 * p + 7)) - image_half;
+        bounds.half_x[p] = 1.5f;
+        bounds.half_y[p] = 0.5f;
+        bounds.x[p] = bounds.x_low[p] + bounds.half_x[p];
+        bounds.y[p] = bounds.y_low[p] + bounds.half_y[p];
     }
     return bounds;
 }
@@ -80,9 +89,12 @@ inline constexpr PacketBounds image_bounds = make_image_bounds();
 
 template <Shared shared>
 void trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, std::size_t end) {
+    // The tile's rows, which only a filter or a lone ray needs.
     std::uint32_t offsets[tile_rays];
-    for (unsigned i = 0; i < tile_rays; ++i)
-        offsets[i] = static_cast<std::uint32_t>(image_y(i) * grid.width + image_x(i));
+    const auto width = static_cast<std::uint32_t>(grid.width);
+    const u32x8 in_packet = lanes_of(0U, 1U, 2U, 3U, width, width + 1, width + 2, width + 3);
+    for (unsigned i = 0; i < tile_rays; i += 8)
+        store(offsets + i, in_packet + splat(image_y(i) * width + image_x(i)));
     Rows rows{0, offsets, tile_rays};
     Tile tile;
     tile.context = hit_context(job, rows);
@@ -96,7 +108,7 @@ void trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, s
             from_middle(grid, splat(static_cast<float>(left)), splat(static_cast<float>(top)));
         begin_beam<shared>(tile.beam, grid);
         tile.beam.half_x = tile.beam.half_y = image_half;
-        centre_beam<shared>(tile.beam, first(corner.x) + image_half, first(corner.y) + image_half);
+        centre_beam<shared>(tile, first(corner.x) + image_half, first(corner.y) + image_half);
 
         const f32x8 lane_x =
             splat(static_cast<float>(left)) + lanes_of(0.f, 1.f, 2.f, 3.f, 0.f, 1.f, 2.f, 3.f);
@@ -109,11 +121,17 @@ void trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, s
             const mask8 inside = in_viewport(grid, x, y);
             lanes[p] = lane_bits(inside);
             begin_camera_packet<shared>(tile, p, grid, from_middle(grid, x, y), inside);
+            // A row of the tile's answers is five or six cache lines, and there are two packets for
+            // each.
+            prefetch_lines<3>(job.hits, sizeof(Hit) * (rows.first + std::size_t{p / 2} * width) +
+                                            p % 2 * 3 * cache_line);
         }
         trace_tile<shared>(tile, tile_packets);
         for (unsigned p = 0; p < tile_packets; ++p) {
-            std::size_t row[8];
-            rows_from(rows, 8 * p, row);
+            const std::size_t upper = rows[8 * p];
+            const std::size_t lower = upper + width;
+            const std::size_t row[8] = {upper, upper + 1, upper + 2, upper + 3,
+                                        lower, lower + 1, lower + 2, lower + 3};
             store_packet(job, tile.packets[p].packet, row, lanes[p]);
         }
     }
@@ -148,8 +166,10 @@ inline void begin_loose_tile(LooseTile& loose, const Job& job, const Rows& rows)
     }
 }
 
-RAYPICK_INLINE void measure_packet(PacketBounds& bounds, unsigned p, f32x8 x, f32x8 y,
-                                   mask8 wanted) {
+RAYPICK_INLINE void measure_packet(LooseTile& loose, unsigned p, f32x8 x, f32x8 y, mask8 wanted) {
+    loose.tile.packets[p].x = x;
+    loose.tile.packets[p].y = y;
+    PacketBounds& bounds = loose.bounds;
     const f32x8 far = splat(infinity);
     const Quads turned = transpose({select(wanted, x, far), select(wanted, y, far),
                                     select(wanted, -x, far), select(wanted, -y, far)});
@@ -163,7 +183,8 @@ RAYPICK_INLINE void measure_packet(PacketBounds& bounds, unsigned p, f32x8 x, f3
 }
 
 // Makes one coordinate's bounds relative to their middle, which it returns.
-RAYPICK_INLINE float centre_bounds(float* low, float* high, float& half) {
+RAYPICK_INLINE float centre_bounds(float* low, float* high, float* middles, float* halves,
+                                   float& half) {
     const f32x8 least =
         min_of_lanes(min(min(load(low), load(low + 8)), min(load(low + 16), load(low + 24))));
     const f32x8 most =
@@ -173,31 +194,35 @@ RAYPICK_INLINE float centre_bounds(float* low, float* high, float& half) {
     for (unsigned p = 0; p < tile_packets; p += 8) {
         store(low + p, load(low + p) - middle);
         store(high + p, load(high + p) - middle);
+        store(middles + p, (load(low + p) + load(high + p)) * splat(0.5f));
+        store(halves + p, (load(high + p) - load(low + p)) * splat(0.5f));
     }
     return first(middle);
 }
 
-// Traces the packets and stores their answers. Returns the steps taken.
+// Traces the packets and stores their answers.
 template <Shared shared>
-unsigned finish_loose_tile(LooseTile& loose) {
+void finish_loose_tile(LooseTile& loose) {
     Tile& tile = loose.tile;
     const Job& job = *tile.context.job;
     const unsigned count = (tile.context.rows->count + 7) / 8;
-    const float x = centre_bounds(loose.bounds.x_low, loose.bounds.x_high, tile.beam.half_x);
-    const float y = centre_bounds(loose.bounds.y_low, loose.bounds.y_high, tile.beam.half_y);
-    tile.steps = 0;
+    PacketBounds& bounds = loose.bounds;
+    const float x =
+        centre_bounds(bounds.x_low, bounds.x_high, bounds.x, bounds.half_x, tile.beam.half_x);
+    const float y =
+        centre_bounds(bounds.y_low, bounds.y_high, bounds.y, bounds.half_y, tile.beam.half_y);
+
     if (tile.beam.half_x >= 0) {  // NaN if no ray is wanted.
-        centre_beam<shared>(tile.beam, x, y);
+        centre_beam<shared>(tile, x, y);
         trace_tile<shared>(tile, count);
     }
     for (unsigned p = 0; p < count; ++p)
         store_packet(job, tile.packets[p].packet, loose.rows[p], loose.lanes[p]);
-    return tile.steps;
 }
 
 template <Shared shared>
-unsigned trace_clicks(const Job& job, const RayGrid& grid, const Pixel* pixels, const Rows& rows) {
-    LooseTile loose;
+void trace_clicks(LooseTile& loose, const Job& job, const RayGrid& grid, const Pixel* pixels,
+                  const Rows& rows) {
     begin_loose_tile(loose, job, rows);
     begin_beam<shared>(loose.tile.beam, grid);
     for (unsigned p = 0; 8 * p < rows.count; ++p) {
@@ -206,18 +231,35 @@ unsigned trace_clicks(const Job& job, const RayGrid& grid, const Pixel* pixels, 
         const mask8 inside = in_viewport(grid, x, y) & mask_of(loose.lanes[p]);
         const GridPoints at =
             from_middle(grid, select(inside, x, splat(0.0f)), select(inside, y, splat(0.0f)));
-        measure_packet(loose.bounds, p, at.x, at.y, inside);
+        measure_packet(loose, p, at.x, at.y, inside);
         begin_camera_packet<shared>(loose.tile, p, grid, at, inside);
-        for (const std::size_t row : loose.rows[p]) prefetch(job.hits + row);
     }
-    return finish_loose_tile<shared>(loose);
+    finish_loose_tile<shared>(loose);
 }
 
-// Up to `tile_rays` clicks, best if close together.
-inline unsigned trace_pixel_tile(const Job& job, const RayGrid& grid, const Pixel* pixels,
-                                 const Rows& rows) {
-    return grid.parallel ? trace_clicks<Shared::direction>(job, grid, pixels, rows)
-                         : trace_clicks<Shared::origin>(job, grid, pixels, rows);
+// Starts loading the input of the tile at `from`, and its places in the output.
+template <class Input>
+RAYPICK_INLINE void prefetch_tile(const Job& job, const Input* inputs, const Rows& all,
+                                  unsigned from) {
+    if (from >= all.count) return;
+    const Rows rows = all.part(from, tile_rays);
+    for (unsigned i = 0; i < rows.count; ++i) {
+        prefetch_lines<1>(inputs + rows[i], 0);
+        if constexpr (sizeof(Input) > 16) prefetch_lines<1>(inputs + rows[i], sizeof(Input) - 1);
+        prefetch_answer(job, rows[i]);
+    }
+}
+
+// Clicks, best in an order that keeps neighbours together.
+inline void trace_pixel_tiles(const Job& job, const RayGrid& grid, const Pixel* pixels,
+                              const Rows& all) {
+    LooseTile loose;
+    for (unsigned from = 0; from < all.count; from += tile_rays) {
+        prefetch_tile(job, pixels, all, from + tile_rays);
+        const Rows rows = all.part(from, tile_rays);
+        grid.parallel ? trace_clicks<Shared::direction>(loose, job, grid, pixels, rows)
+                      : trace_clicks<Shared::origin>(loose, job, grid, pixels, rows);
+    }
 }
 
 inline void begin_beam(Beam& beam, const Ray& model, const Axes& axes) {
@@ -240,13 +282,9 @@ inline void load_diverging(LooseTile& loose, const Ray* rays, const Ray& model, 
     tile.beam.forward[axes.z] = std::copysign(1.0, way);
     for (unsigned p = 0; p < count; ++p) {
         const Rays8 eight = load_rays(rays, loose.rows[p]);
-        unsigned same = 0;
-        for (int i = 0; i < 8; ++i) {
-            same |=
-                ((equal_bits(axes_of(rays[loose.rows[p][i]].origin), axes_of(model.origin)) & 7) +
-                 1) >>
-                3 << i;
-        }
+        Origins origins;
+        load_origins(rays, loose.rows[p], origins);
+        const unsigned same = lanes_at(origins, model.origin);
         float d[3][8];
         store3(d, eight.direction);
         const f32x8 scale = flip_sign(load(d[axes.z]), splat(way));
@@ -255,7 +293,7 @@ inline void load_diverging(LooseTile& loose, const Ray* rays, const Ray& model, 
         loose.lanes[p] &= same & lane_bits(is_moderate(scale) & (abs(x) < splat(4.0f)) &
                                            (abs(y) < splat(4.0f)) & (eight.t_min >= splat(0.0f)));
         const mask8 wanted = mask_of(loose.lanes[p]);
-        measure_packet(loose.bounds, p, x, y, wanted);
+        measure_packet(loose, p, x, y, wanted);
         // The other lanes get a copy of the model, which is cheap to test and hits nothing.
         const Vec3x8 copy = splat3(model.direction.data());
         const Vec3x8 direction{select(wanted, eight.direction.x, copy.x),
@@ -279,12 +317,8 @@ inline void load_parallel(LooseTile& loose, const Ray* rays, const Ray& model, u
     for (unsigned p = 0; p < count; ++p) {
         const Rays8 eight = load_rays(rays, loose.rows[p]);
         load_origins(rays, loose.rows[p], tile.origins[p]);
-        f32x8 offset[3];
-        for (int axis = 0; axis < 3; ++axis) {
-            const double* origins = tile.origins[p].axes[axis];
-            offset[axis] = narrow(load(origins) - splat(model.origin[axis]),
-                                  load(origins + 4) - splat(model.origin[axis]));
-        }
+        const Vec3x8 relative = relative_to(tile.origins[p], model.origin);
+        const f32x8 offset[3] = {relative.x, relative.y, relative.z};
         const f32x8 start = offset[axes.z] / splat(model.direction[axes.z]);
         const f32x8 x = fma(start, splat(-model.direction[axes.x]), offset[axes.x]);
         const f32x8 y = fma(start, splat(-model.direction[axes.y]), offset[axes.y]);
@@ -293,7 +327,7 @@ inline void load_parallel(LooseTile& loose, const Ray* rays, const Ray& model, u
                                     (abs(x) + abs(y) + abs(offset[axes.z]) < splat(0x1p60f)) &
                                     (eight.t_min >= splat(0.0f)));
         const mask8 wanted = mask_of(loose.lanes[p]);
-        measure_packet(loose.bounds, p, x, y, wanted);
+        measure_packet(loose, p, x, y, wanted);
         tile.packets[p].scale = select(wanted, start, splat(0.0f));
         least_start = min(tile.packets[p].scale, least_start);
         most_start = max(tile.packets[p].scale, most_start);
@@ -309,34 +343,39 @@ inline void load_parallel(LooseTile& loose, const Ray* rays, const Ray& model, u
         t_floor;
 }
 
-// Up to `tile_rays` of `rays[rows[i]]`. Those that are like the middle one form the tile, and the
-// rest are traced alone, so any rays are safe.
-inline unsigned trace_ray_tile(const Job& job, Shared shared, const Ray* rays, const Rows& rows) {
-    LooseTile loose;
+// The rays that are like the middle one form the tile, and the rest are traced alone, so any rays
+// are safe.
+inline void trace_ray_tile(LooseTile& loose, const Job& job, Shared shared, const Ray* rays,
+                           const Rows& rows) {
     begin_loose_tile(loose, job, rows);
     const unsigned count = (rows.count + 7) / 8;
     const Ray& model = rays[rows[rows.count / 2]];
     const Ray open_model{model.origin, model.direction, 0, 0};
-    unsigned steps = 0;
     if (!is_good(open_model) ||
         lane_bits(is_moderate(largest_of(splat3(model.direction.data())))) == 0) {
         std::fill_n(loose.lanes, count, 0);
     } else if (shared == Shared::origin) {
         load_diverging(loose, rays, model, count);
-        steps = finish_loose_tile<Shared::origin>(loose);
+        finish_loose_tile<Shared::origin>(loose);
     } else {
         load_parallel(loose, rays, model, count);
-        steps = finish_loose_tile<Shared::direction>(loose);
+        finish_loose_tile<Shared::direction>(loose);
     }
     for (unsigned p = 0; p < count; ++p) {
         for (unsigned rest = lanes_from(rows, 8 * p) & ~loose.lanes[p]; rest != 0;
              rest &= rest - 1) {
             const std::size_t row = loose.rows[p][lowest(rest)];
             store_answer(job, row, trace_one(job, rays[row], row));
-            steps += 8;
         }
     }
-    return steps;
+}
+
+inline void trace_ray_tiles(const Job& job, Shared shared, const Ray* rays, const Rows& all) {
+    LooseTile loose;
+    for (unsigned from = 0; from < all.count; from += tile_rays) {
+        prefetch_tile(job, rays, all, from + tile_rays);
+        trace_ray_tile(loose, job, shared, rays, all.part(from, tile_rays));
+    }
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

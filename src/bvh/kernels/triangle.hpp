@@ -63,7 +63,7 @@ RAYPICK_INLINE f32x8 edge_error(const Vec3x8& term_sizes, const Vec3x8& directio
 // 2 K |c| > |N| . R and K |det| > |N| . |d|, t is within (6 K + 5 K + 1) u = 243 u. The floors
 // cover underflow, and a sum overflows no later than what it guards.
 //
-// These two tests choose the formula, so they are part of the answer: they must depend on nothing
+// These tests choose the formula, so they are part of the answer: they must depend on nothing
 // but the ray and the triangle.
 inline constexpr float most_cancellation = 22;
 
@@ -83,6 +83,10 @@ RAYPICK_INLINE mask8 c_is_precise(f32x8 c, f32x8 weighted_reach) {
 RAYPICK_INLINE mask8 det_is_precise(f32x8 det, f32x8 weighted_direction) {
     return abs(det) * splat(most_cancellation) > weighted_direction;
 }
+
+// And u and v are worth having only if det is well clear of the edges' error. Below that, rounding
+// e1 and e2 may even have turned a sliver over.
+inline constexpr float least_det_per_error = 16;
 
 // Rounding can leave the point just outside. After this, u, v >= +0 and u + v <= 1 exactly: of the
 // two subtractions, the one from a weight of a half or more does not round.
@@ -132,11 +136,17 @@ template <class Source>
     settle(pairs, doubtful, imprecise, crossings);
 }
 
-// Finds which of `lanes` hit with t_min <= t <= t_max, and returns false if none does. A t of -0
-// is behind the origin.
+// The float test of eight pairs, in two halves, so that a caller may stop after the first.
+struct EdgeTest {
+    TriangleTerms terms;
+    Vec3x8 direction;
+    f32x8 det, u, v, error;
+    f32x8 inside_by;
+    unsigned lanes;  // Those that may cross.
+};
+
 template <class Source>
-RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min, f32x8 t_max,
-                              Crossings& crossings) {
+RAYPICK_INLINE EdgeTest test_edges(const Source& source, unsigned lanes) {
     const TriangleTerms terms =
         triangle_terms(source.origin(), source.vertex(0), source.vertex(1), source.vertex(2));
     const Vec3x8 d = source.direction();
@@ -144,26 +154,52 @@ RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min,
     const f32x8 u = dot(d, terms.a);
     const f32x8 v = dot(d, terms.b);
     const f32x8 w = det - u - v;
-    const f32x8 least = min(min(u, v), w);
-    const f32x8 most = max(max(u, v), w);
+    // Positive if the three agree in sign, and else minus how clearly they do not.
+    const f32x8 inside_by = max(min(min(u, v), w), -max(max(u, v), w));
     const f32x8 error = edge_error(edge_term_sizes(terms), abs(d));
-    lanes &= ~lane_bits(min(-least, most) > error);
-    if (lanes == 0) return false;
+    return {terms, d, det, u, v, error, inside_by, lanes & ~lane_bits(inside_by < -error)};
+}
 
-    const f32x8 c = dot(terms.s, terms.n);
-    const Vec3x8 normal = normal_size(terms);
-    const unsigned precise = lane_bits(c_is_precise(c, weighted_size(normal, terms.reach)) &
-                                       det_is_precise(det, weighted_size(normal, abs(d))));
-    const f32x8 t = c / det;
-    const unsigned in_range = lane_bits((t_min <= t) & (t <= t_max)) & ~sign_bits(t);
-    crossings = {lanes & (in_range | ~precise), sign_bits(det), t, u / det, v / det};
+// A t of -0 is behind the origin.
+RAYPICK_INLINE unsigned lanes_in_range(f32x8 t, f32x8 t_min, f32x8 t_max) {
+    return lane_bits((t_min <= t) & (t <= t_max)) & ~sign_bits(t);
+}
 
-    const unsigned inside = lane_bits(max(least, -most) > error);
-    if ((crossings.lanes & ~(inside & precise)) != 0) [[unlikely]] {
+struct Estimate {
+    Crossings crossings;  // Final, but for the lanes that are not both of these:
+    unsigned inside, precise;
+
+    [[nodiscard]] RAYPICK_INLINE unsigned unsettled() const {
+        return crossings.lanes & ~(inside & precise);
+    }
+};
+
+RAYPICK_INLINE Estimate estimate(const EdgeTest& test, f32x8 t_min, f32x8 t_max) {
+    const f32x8 c = dot(test.terms.s, test.terms.n);
+    const Vec3x8 normal = normal_size(test.terms);
+    const unsigned precise =
+        lane_bits(c_is_precise(c, weighted_size(normal, test.terms.reach)) &
+                  det_is_precise(test.det, weighted_size(normal, abs(test.direction))) &
+                  (abs(test.det) > test.error * splat(least_det_per_error)));
+    const f32x8 t = c / test.det;
+    return {{test.lanes & (lanes_in_range(t, t_min, t_max) | ~precise), sign_bits(test.det), t,
+             test.u / test.det, test.v / test.det},
+            lane_bits(test.inside_by > test.error),
+            precise};
+}
+
+// Finds which of `lanes` hit with t_min <= t <= t_max, and returns false if none does.
+template <class Source>
+RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min, f32x8 t_max,
+                              Crossings& crossings) {
+    const EdgeTest test = test_edges(source, lanes);
+    if (test.lanes == 0) return false;
+    const Estimate found = estimate(test, t_min, t_max);
+    crossings = found.crossings;
+    if (found.unsettled() != 0) [[unlikely]] {
         Crossings settled = crossings;
-        settle_from(source, ~inside, ~precise, settled);
-        settled.lanes &=
-            lane_bits((t_min <= settled.t) & (settled.t <= t_max)) & ~sign_bits(settled.t);
+        settle_from(source, ~found.inside, ~found.precise, settled);
+        settled.lanes &= lanes_in_range(settled.t, t_min, t_max);
         crossings = settled;
     }
     return crossings.lanes != 0;

@@ -1,0 +1,112 @@
+// Where the geometry is finer than a tile's rays are apart, they have nothing left to share. They
+// then go on alone, as flights, while the tile walks on; their hits join the tile's as they land.
+#pragma once
+
+#include <cstring>
+
+#include "bvh/kernels/tile_state.hpp"
+
+RAYPICK_SIMD_BEGIN
+namespace raypick::bvh::RAYPICK_ISA {
+
+template <class T, class Lanes>
+RAYPICK_INLINE T read_lane(const Lanes& lanes, unsigned i) {
+    T value;
+    std::memcpy(&value, reinterpret_cast<const std::byte*>(&lanes) + sizeof value * i,
+                sizeof value);
+    return value;
+}
+
+template <class T, class Lanes>
+RAYPICK_INLINE void write_lane(Lanes& lanes, unsigned i, T value) {
+    std::memcpy(reinterpret_cast<std::byte*>(&lanes) + sizeof value * i, &value, sizeof value);
+}
+
+template <Shared shared>
+[[gnu::noinline]] void advance_lone_rays(Tile& tile) {
+    const Job& job = *tile.context.job;
+    FlightSet with_hits = 0;
+    for (FlightSet landed = advance(job, *tile.flights); landed != 0; landed &= landed - 1) {
+        with_hits |= (tile.flights->all[lowest(landed)].state.best.object != no_id ? 1U : 0U)
+                     << lowest(landed);
+    }
+    PacketSet changed = 0;
+    for (; with_hits != 0; with_hits &= with_hits - 1) {
+        const Flight& flight = tile.flights->all[lowest(with_hits)];
+        const Hit& hit = flight.state.best;
+        Packet& packet = tile.packets[flight.tag / 8].packet;
+        const unsigned i = flight.tag % 8;
+        changed |= 1U << flight.tag / 8;
+        if (job.any_hit) {
+            write_lane(packet.t, i, closed);
+            write_lane(packet.object, i, hit.object);
+        } else if (beats(hit, {read_lane<float>(packet.t, i), 0, 0,
+                               read_lane<std::uint32_t>(packet.triangle, i),
+                               read_lane<std::uint32_t>(packet.object, i)})) {
+            write_lane(packet.t, i, hit.t);
+            write_lane(packet.u, i, hit.u);
+            write_lane(packet.v, i, hit.v);
+            write_lane(packet.triangle, i, hit.triangle);
+            write_lane(packet.object, i, hit.object);
+        }
+    }
+    update_most_depths<shared>(tile, changed);
+}
+
+// One box's shadow, in every lane.
+struct Shadow {
+    f32x8 x_low, x_high, y_low, y_high, depth;
+};
+
+RAYPICK_INLINE Shadow shadow_in(const Shadows& all, unsigned slot) {
+    return {splat(all.x_low[slot]), splat(all.x_high[slot]), splat(all.y_low[slot]),
+            splat(all.y_high[slot]), splat(all.depth[slot])};
+}
+
+// Sends the rays in a shadow on from `link`, which is at the top level or in the current object.
+template <Shared shared>
+[[gnu::noinline]] void hand_off(Tile& tile, Link link, const Shadow& shadow, PacketSet packets) {
+    const Job& job = *tile.context.job;
+    const bool top = kind_of(link) == Kind::top_node || kind_of(link) == Kind::object;
+    const Start start =
+        top ? Start{job.world->tree, link, no_id, false}
+            : Start{tile.view.tree, link, tile.context.object, tile.context.flipped};
+    if (!tile.flights) tile.flights.reset(new Flights);  // make_unique would zero the stacks.
+    for (; packets != 0; packets &= packets - 1) {
+        const unsigned p = lowest(packets);
+        const TilePacket& packet = tile.packets[p];
+        const f32x8 x = packet.x - splat(tile.middle_x);
+        const f32x8 y = packet.y - splat(tile.middle_y);
+        const unsigned lanes =
+            lane_bits((shadow.x_low <= x) & (x <= shadow.x_high) & (shadow.y_low <= y) &
+                      (y <= shadow.y_high) &
+                      (shadow.depth <= slack_above(depth_at<shared>(packet, packet.packet.t))) &
+                      (packet.packet.t_min <= packet.packet.t));
+        if (lanes == 0) continue;
+        while (!tile.flights->has_room_for(count_of(lanes))) advance_lone_rays<shared>(tile);
+
+        Launch eight{{},
+                     splat(0.0f),
+                     {load3(packet.packet.direction), packet.packet.t_min, packet.packet.t}};
+        if (top) {
+            if constexpr (shared == Shared::origin) fill_origins(tile.origins[p], tile.beam.origin);
+            eight = launch_at_top(*job.world, tile.origins[p], eight.rays);
+        } else {
+            move_packets<shared>(tile, 1U << p);
+            eight.origin = load3(shared == Shared::origin ? tile.shared : packet.moved);
+            eight.rays.direction = load3(shared == Shared::origin ? packet.moved : tile.shared);
+        }
+        launch(*tile.flights, start, eight, lanes, [&](Flight& flight, unsigned lane) {
+            flight.tag = 8 * p + lane;
+            flight.state.row = (*tile.context.rows)[flight.tag];
+            flight.state.origin = &tile.beam.origin;
+            if (shared == Shared::origin || !top) return;
+            const auto& axes = tile.origins[p].axes;
+            flight.state.origin =
+                &(tile.lone_origins[flight.tag] = {axes[0][lane], axes[1][lane], axes[2][lane]});
+        });
+    }
+}
+
+}  // namespace raypick::bvh::RAYPICK_ISA
+RAYPICK_SIMD_END
