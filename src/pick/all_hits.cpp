@@ -15,6 +15,7 @@
 #include "raypick/camera.hpp"
 #include "scene/driver.hpp"
 #include "scene/likeness.hpp"
+#include "scene/object_space.hpp"
 
 namespace raypick::detail {
 namespace {
@@ -48,7 +49,8 @@ public:
     HitCollector(const Rows& rows, std::size_t max_hits) : rows_(rows), max_hits_(max_hits) {}
 
     // `drive(call)` sends the rays of the rows from `begin` to `end` through the kernels.
-    void collect(std::size_t begin, std::size_t end, bvh::FunctionRef<void(const Call&)> drive) {
+    void collect(std::size_t begin, std::size_t end, Kernel kernel,
+                 bvh::FunctionRef<void(const Call&)> drive) {
         const std::size_t count = end - begin;
         const bool capped = max_hits_ != AllHitsOptions{}.max_hits;
         first_row_ = begin;
@@ -57,7 +59,7 @@ public:
         chains_.assign(capped ? count : 0, {});
 
         const Query query = rows_.part(begin, end);
-        Call call(rows_.scene(), query, count);
+        Call call(rows_.scene(), query, count, {kernel});
         // Without a cap no ray ends early, so the kernels need not go from front to back.
         call.job.any_hit = !capped;
         blocked_.resize(capped ? 0 : count);
@@ -214,6 +216,24 @@ std::size_t run_of_alike_rays(std::size_t begin, std::size_t end, SpotSource spo
     return cluster_rows;
 }
 
+struct RunPlan {
+    std::size_t length = 0;
+    Kernel kernel = Kernel::automatic;
+};
+
+RunPlan plan_runs(const Scene& scene, const Batch& batch, std::size_t begin, std::size_t end) {
+    const std::size_t length = batch.run_length(begin, end);
+    if (length != cluster_rows) return {length};
+
+    // The driver judges a cluster where it first meets the scene. These rays go on to the far side,
+    // and if they have parted by then, a tile is much slower than they are alone.
+    std::array<Ray, cluster_rows> rays;
+    for (std::size_t i = 0; i < rays.size(); ++i) rays[i] = batch.ray_of(begin + i);
+    if (make_tight_packets(committed_world(scene), for_kernels(rays.data()), rays.size()))
+        return {length};
+    return {unrelated_rows, Kernel::interleaved};
+}
+
 // Grows towards the size that the rows so far suggest, so that a large result is seldom moved.
 void append_hits(std::vector<Hit>& all, std::span<const Hit> hits, std::size_t rows_done,
                  std::size_t rows) {
@@ -241,12 +261,14 @@ Lists<Hit> collect_all_hits(const Rows& rows, const Batch& batch, std::size_t ma
     const auto collect_share = [&](std::size_t first, std::size_t last) {
         HitCollector collector(rows, max_hits);
         std::vector<Hit> part;
-        std::size_t length = 0;
-        for (std::size_t begin = first; begin < last; begin += length) {
-            if ((begin - first) % window_rows == 0)
-                length = batch.run_length(begin, std::min(last, begin + window_rows));
-            const std::size_t end = std::min(last, begin + length);
-            collector.collect(begin, end, [&](const Call& call) { batch.drive(call, begin, end); });
+        RunPlan plan;
+        for (std::size_t begin = first; begin < last; begin += plan.length) {
+            if ((begin - first) % window_rows == 0) {
+                plan = plan_runs(rows.scene(), batch, begin, std::min(last, begin + window_rows));
+            }
+            const std::size_t end = std::min(last, begin + plan.length);
+            collector.collect(begin, end, plan.kernel,
+                              [&](const Call& call) { batch.drive(call, begin, end); });
             const auto counts = std::span(lists.offsets).subspan(begin + 1, end - begin);
             append_hits(part, collector.finish(batch.ray_of, counts), end - first, last - first);
         }

@@ -184,6 +184,34 @@ TEST_CASE("a_large_batch_of_pixels_keeps_its_rows_for_skips_and_filter") {
     }
 }
 
+TEST_CASE("squares_of_pixels_get_the_answers_of_shuffled_ones") {
+    const Scene scene = scenes::stage("instances", scenes::Size::small).scene;
+    for (const int side : {40, 4000}) {  // Rays that part within a leaf, and rays that do not.
+        const Camera camera(
+            Perspective{.eye = {3, 4, 20}, .target = {0, 0, 0}, .width = side, .height = side});
+        scenes::Random random(1);
+        std::vector<glm::vec2> squares;
+        for (int square = 0; square < 40; ++square) {
+            const glm::vec2 corner{random.uniform(0.3, 0.5) * side,
+                                   random.uniform(0.3, 0.5) * side};
+            for (int i = 0; i < 64; ++i) squares.push_back(corner + 0.1f * glm::vec2(i % 8, i / 8));
+        }
+        const auto shuffled = [&](std::size_t row) { return row * 997 % squares.size(); };
+        std::vector<glm::vec2> scattered(squares.size());
+        std::vector<Ray> rays;
+        for (std::size_t row = 0; row < squares.size(); ++row) {
+            scattered[shuffled(row)] = squares[row];
+            rays.push_back(camera.ray(squares[row]));
+        }
+        const Lists<Hit> lists = pick_all(scene, camera, squares);
+        const Lists<Hit> expected = pick_all(scene, camera, scattered);
+        CHECK(lists.items.size() > 1000);
+        CHECK(lists == raycast_all(scene, rays));
+        for (std::size_t row = 0; row < lists.size(); ++row)
+            REQUIRE(same_hits(lists[row], expected[shuffled(row)]));
+    }
+}
+
 TEST_CASE("all_hits_of_bounds_gives_one_for_each_box") {
     Scene scene = scenes::scene_of(corner_cube());
     scene.add(corner_cube().mesh(), scenes::translation({0, 0, -4}));
