@@ -106,6 +106,9 @@ TEST_CASE("a_mark_that_may_be_thousands_is_never_guessed") {
 TEST_CASE("a_bad_row_is_refused_with_its_line_and_never_dropped") {
     check_table_refused("x,y\n1,2\n\n3,four\n",
                         "table: line 4: y is 'four', which is not a number");
+    for (const std::string cell : {"-", "--1", "+-1", "1-", "1 2", "1e", "0x1"}) {
+        check_table_refused("x,y\n1," + cell, "is not a number");
+    }
     check_table_refused("x,y\n1,\n", "line 2: y has no value");
     check_table_refused("x,y\nn/a,n/a\n1,2\n", "line 2: x is 'n/a'");
     check_table_refused("x,y\n1,2\n#N/A,#N/A\n", "line 3: x is '#N/A'");

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -11,10 +13,17 @@ namespace raypick::io {
 namespace {
 
 bool parse_plain_cell(std::string_view field, char decimal, double& value) {
+    if (field.empty()) return false;
+    // The sign is taken here, with no branch: fast_float's is mispredicted half of the time.
+    const bool negative = field[0] == '-';
+    field.remove_prefix(static_cast<std::size_t>(negative));
+    if (field.starts_with('-')) return false;
     const char* const end = field.data() + field.size();
     const auto [stop, error] = fast_float::from_chars_advanced(
         field.data(), end, value,
         fast_float::parse_options(fast_float::chars_format::general, decimal));
+    value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) |
+                                  static_cast<std::uint64_t>(negative) << 63);
     return error != std::errc::invalid_argument && stop == end;
 }
 
