@@ -30,7 +30,11 @@ def test_all_gives_each_hit_nearest_first(raypick):
         (1, None, None),
         (2, "floor", 5),
     ]
-    assert [row["t"] for row in raypick.json(f"{CAST} --all --max-hits 1", stdin=rays)] == [4, None, 5]
+    assert [row["t"] for row in raypick.json(f"{CAST} --all --max-hits 1", stdin=rays)] == [
+        4,
+        None,
+        5,
+    ]
 
 
 def test_any_gives_only_query_and_hit(raypick):

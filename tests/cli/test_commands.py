@@ -26,13 +26,17 @@ def test_info_counts_objects_triangles_and_bad_ones(raypick):
 def test_info_counts_instances_and_shows_the_tree(raypick, harbour):
     info = raypick.json("info", harbour)
     assert info["triangles"] > info["mesh_triangles"]
-    assert sorted(o for node in info["nodes"] for o in node["objects"]) == list(range(info["objects"]))
+    assert sorted(o for node in info["nodes"] for o in node["objects"]) == list(
+        range(info["objects"])
+    )
     child = next(node for node in info["nodes"] if node["parent"] is not None)
     assert f"\n  {child['name']}" in raypick.run("info", harbour).out
 
 
 def test_hiding_a_node_hides_all_below_it(raypick, harbour):
-    roots = [node["name"] for node in raypick.json("info", harbour)["nodes"] if node["parent"] is None]
+    roots = [
+        node["name"] for node in raypick.json("info", harbour)["nodes"] if node["parent"] is None
+    ]
     line = "select --rect 0,0,1919,1079 --through"
     assert raypick.json(line, harbour)
     assert raypick.json(line, harbour, *(f"--hide={name}" for name in roots)) == []
@@ -67,7 +71,9 @@ def test_verify_takes_the_users_rays_and_filters(raypick):
 
 
 def test_bench_times_the_chosen_work(raypick):
-    rows = raypick.json("bench cube.off --size 64x64 --count 4000 --rounds 1 --work image --work random")
+    rows = raypick.json(
+        "bench cube.off --size 64x64 --count 4000 --rounds 1 --work image --work random"
+    )
     assert [(row["work"], row["count"]) for row in rows] == [("image", 4096), ("random", 4000)]
     assert ("ratio" in rows[0]) == raypick.has_embree()
 

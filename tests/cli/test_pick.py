@@ -12,7 +12,9 @@ def point_of(row):
 
 def test_a_pick_has_both_distance_and_depth(raypick):
     (row,) = raypick.json(f"pick wall.obj {raypick.square} --pixel 87,49.5")
-    assert ",".join(row) == "query,hit,object,name,triangle,face,t,distance,x,y,z,nx,ny,nz,u,v,depth"
+    assert (
+        ",".join(row) == "query,hit,object,name,triangle,face,t,distance,x,y,z,nx,ny,nz,u,v,depth"
+    )
     assert point_of(row) == [3, 0, -4]
     assert (row["distance"], row["depth"]) == pytest.approx((5, 4))
 
@@ -36,7 +38,11 @@ def test_looking_straight_down_needs_no_up(raypick):
 
 
 def test_an_eye_alone_looks_at_the_centre(raypick):
-    assert point_of(raypick.json("pick cube.off --eye 1,1,9 --size 3x3 --pixel 1,1")[0]) == [1, 1, 2]
+    assert point_of(raypick.json("pick cube.off --eye 1,1,9 --size 3x3 --pixel 1,1")[0]) == [
+        1,
+        1,
+        2,
+    ]
 
 
 @pytest.mark.parametrize(("clip", "name"), [("--near 4.5", "floor"), ("--far 3", None)])

@@ -127,9 +127,9 @@ private:
         for (const char separator : separators_) {
             std::string_view rest = text;
             CsvRecord record = first_record(in_comment ? take_text_line(rest) : text, separator);
-            ColumnMatch match = match_columns(*shape_, record.fields);
+            const ColumnMatch match = match_columns(*shape_, record.fields);
             if (!best || match.found > best->match.found) {
-                best = {place, separator, std::move(record), std::move(match), in_comment};
+                best = {place, separator, std::move(record), match, in_comment};
             }
         }
         return *best;
@@ -192,7 +192,8 @@ private:
     }
 
     void use(const Header& header, char separator) {
-        if (!header.match.fault.empty()) input_->fail(header.place.line, header.match.fault);
+        const std::string fault = header.match.fault(*shape_);
+        if (!fault.empty()) input_->fail(header.place.line, fault);
         if (!titles_.empty()) refuse_line(titles_[0]);  // It is below the header.
         use_columns(header);
         layout_.separator = separator;
@@ -243,7 +244,7 @@ private:
     void refuse_near_header() const {
         for (auto title = titles_.rbegin(); title != titles_.rend(); ++title) {
             const Header header = as_header(*title);
-            if (header.match.found > 0) input_->fail(title->line, header.match.fault);
+            if (header.match.found > 0) input_->fail(title->line, header.match.fault(*shape_));
         }
     }
 

@@ -162,7 +162,7 @@ private:
         if (row_bytes_ > max_row_bytes) input_->fail("the array's rows are over 1 MiB long");
         const ColumnMatch match =
             match_columns(*shape_, std::vector<std::string_view>(names.begin(), names.end()));
-        if (!match.fault.empty()) input_->fail(match.fault);
+        if (const std::string fault = match.fault(*shape_); !fault.empty()) input_->fail(fault);
         for (std::size_t c = 0; c < shape_->columns; ++c) {
             if (match.fields[c] == no_field) continue;
             const auto [field, offset] = places[match.fields[c]];

@@ -61,17 +61,12 @@ ColumnMatch match_naming(const TableShape& shape, const Naming& naming,
     for (std::size_t column = 0; column < shape.columns; ++column) {
         const auto first = std::find(names.begin(), names.end(), naming[column]);
         if (first == names.end()) {
-            if (column < shape.required && match.fault.empty()) {
-                match.fault = fmt::format("no column is named {}: {} are {}", naming[column],
-                                          shape.what, shape.synopsis);
-            }
+            if (column < shape.required && match.missing.empty()) match.missing = naming[column];
             continue;
         }
         match.fields[column] = first - names.begin();
         if (column < shape.required) ++match.found;
-        if (match.fault.empty() && std::count(first, names.end(), naming[column]) > 1) {
-            match.fault = fmt::format("two columns are named {}", naming[column]);
-        }
+        if (std::count(first, names.end(), naming[column]) > 1) match.repeated = naming[column];
     }
     return match;
 }
@@ -89,14 +84,21 @@ constinit const TableShape ray_shape = {
 constinit const TableShape pixel_shape = {"pixels", "x,y", 2, 2, {}, pixel_namings};
 constinit const TableShape point_shape = {"points", "x,y,z", 3, 3, {}, point_namings};
 
+std::string ColumnMatch::fault(const TableShape& shape) const {
+    if (!missing.empty()) {
+        return fmt::format("no column is named {}: {} are {}", missing, shape.what, shape.synopsis);
+    }
+    return repeated.empty() ? "" : fmt::format("two columns are named {}", repeated);
+}
+
 ColumnMatch match_columns(const TableShape& shape, std::span<const std::string_view> header) {
     std::vector<std::string> names(header.size());
     std::transform(header.begin(), header.end(), names.begin(), plain_column_name);
 
     ColumnMatch best = match_naming(shape, shape.namings[0], names);
     for (const Naming& naming : shape.namings.subspan(1)) {
-        ColumnMatch match = match_naming(shape, naming, names);
-        if (match.found > best.found) best = std::move(match);
+        const ColumnMatch match = match_naming(shape, naming, names);
+        if (match.found > best.found) best = match;
     }
     return best;
 }

@@ -39,7 +39,11 @@ extern const TableShape point_shape;
 struct ColumnMatch {
     std::array<std::size_t, max_columns> fields{};  // For each column, its field or `no_field`.
     std::size_t found = 0;                          // How many of the required columns.
-    std::string fault;                              // Empty if the header can be used.
+    std::string_view missing;
+    std::string_view repeated;
+
+    // Empty if the header can be used.
+    [[nodiscard]] std::string fault(const TableShape& shape) const;
 };
 
 // Finds the columns under the first naming that is there whole, or else the one that comes nearest.
