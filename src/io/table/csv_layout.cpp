@@ -167,6 +167,9 @@ private:
 
         // Scripts often write a header with one separator and the rows with another.
         for (const char separator : header.separator + std::string(separators_)) {
+            // Under "x,y", the row "1,5 2" is a slip, not a decimal comma.
+            if (separator == blanks && header.separator == ',' && record.fields.size() > 1)
+                continue;
             const CsvRecord row = first_record(place_.rest, separator);
             if (row.fields.size() == header.record.fields.size() &&
                 count_numbers(header, row) == shape_->required) {
