@@ -1,0 +1,108 @@
+// No box culls a hit: at the top level, in a mesh, or in a tile.
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "scenes/scenes.hpp"
+#include "stress/checks.hpp"
+#include "stress/trials.hpp"
+
+namespace raypick::test {
+namespace {
+
+// Three cubes: in line with the axes, turned, and turned, stretched and mirrored.
+Scene three_cubes(const glm::dvec3& place) {
+    const Mesh cube = scenes::cube().mesh();
+    const glm::dmat4 turn = scenes::rotation({1, 2, 3}, 0.13);
+    Scene scene;
+    scene.add(cube, scenes::translation(place + glm::dvec3(-40.1, 0.3, 0.7)));
+    scene.add(cube, scenes::translation(place) * turn);
+    scene.add(cube, scenes::translation(place + glm::dvec3(9, 30, 0)) *
+                        scenes::scaling({-3, 0.2, 1}) * turn);
+    scene.commit();
+    return scene;
+}
+
+// The corner of a cube that touches one face of its world box.
+glm::dvec3 extreme_corner(const glm::dmat4& transform, int axis, double side) {
+    glm::dvec3 corner;
+    for (int i = 0; i < 3; ++i) corner[i] = std::copysign(1.0, side * transform[i][axis]);
+    return linear::transform_point(transform, corner);
+}
+
+// Calls `check(corner, outward, along)` for a face of each object's world box, where `along` lies
+// in that face.
+template <class Check>
+void for_extreme_corners(const Scene& scene, scenes::Random& random, const Check& check) {
+    for (const ObjectId id : scene.objects()) {
+        const auto axis = static_cast<int>(random.below(3));
+        glm::dvec3 outward(0);
+        outward[axis] = random.one_in(2) ? 1 : -1;
+        check(extreme_corner(scene.transform(id), axis, outward[axis]), outward,
+              linear::normalised(linear::cross(outward, random.direction())));
+    }
+}
+
+}  // namespace
+
+TEST_CASE("rays that skim a world box at an extreme vertex are not culled" *
+          doctest::test_suite("heavy")) {
+    scenes::Random random(1);
+    std::size_t hits_from_outside = 0;
+    for (const glm::dvec3& place : {glm::dvec3(0), scenes::survey_origin}) {
+        const Scene scene = three_cubes(place);
+        for (const double distance : {1e-3, 3.0, 1e3, 1e5, 1e7}) {
+            CAPTURE(distance);
+            for_extreme_corners(scene, random, [&](auto corner, auto outward, auto along) {
+                // A few roundings of the origin apart, on both sides of the face.
+                const double step = 0x1p-28 * (1 + distance);
+                const double speed = std::ldexp(1.0, static_cast<int>(random.below(121)) - 60);
+                const glm::dvec3 origin = corner - distance * along;
+                std::vector<Ray> parallel, diverging;
+                for (int k = -12; k < 12; ++k) {
+                    const glm::dvec3 aside = k * step * outward;
+                    parallel.push_back({origin + aside, speed * along});
+                    diverging.push_back({origin, speed * (along + aside / distance)});
+                }
+                const std::vector<Hit> hits = agreed_hits(scene, parallel);
+                hits_from_outside += count_hits(std::span(hits).last(11));
+                agreed_hits(scene, diverging);
+            });
+        }
+    }
+    CHECK(hits_from_outside > 10);
+}
+
+TEST_CASE("a silhouette is not culled at any zoom or distance" * doctest::test_suite("heavy")) {
+    scenes::Random random(2);
+    const Scene scene = three_cubes(scenes::survey_origin);
+    std::size_t mixed_images = 0;
+    for (const double distance : {1e-3, 3.0, 1e4, 1e6}) {
+        for (const double fov : {1e-12, 1e-6, 1e-2, 3.14159}) {
+            CAPTURE(distance);
+            CAPTURE(fov);
+            for_extreme_corners(scene, random, [&](auto corner, auto outward, auto along) {
+                const glm::dvec3 eye = corner - distance * along;
+                const Camera camera =
+                    random.one_in(3)
+                        ? Camera(Orthographic{eye, corner, outward, fov * distance, 9, 3})
+                        : Camera(Perspective{eye, corner, outward, fov, 9, 3});
+                const std::vector<Hit> image = agreed_image(scene, camera);
+                mixed_images += count_hits(image) % image.size() != 0 ? 1 : 0;
+            });
+        }
+    }
+    CHECK(mixed_images > 10);
+}
+
+TEST_CASE("every kernel matches the reference at the extremes of scale and distance" *
+          doctest::test_suite("heavy")) {
+    Tally tally;
+    for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+        if (const auto fault = run_trial(seed, tally))
+            FAIL_CHECK("seed " << seed << ": " << *fault);
+    }
+    CHECK(tally.hits > tally.rays / 5);
+}
+
+}  // namespace raypick::test
