@@ -72,7 +72,7 @@ install_python_packages() {
 # Configures build-release/ with every part, so that a missing one is an error, not a skipped test.
 configure_everything() {
     cmake -S "$root" --preset release --log-level=WARNING -DPython_EXECUTABLE="$venv/bin/python" \
-        -DRAYPICK_BUILD_{IO,ORACLE,PROGRAM,TESTS,BENCHMARKS}=ON \
+        -DRAYPICK_BUILD_{IO,ORACLE,PROGRAM,PYTHON,TESTS,BENCHMARKS}=ON \
         -DRAYPICK_WITH_{DRACO,ASSIMP,EMBREE}=ON "$@" >/dev/null
 }
 

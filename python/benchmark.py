@@ -1,0 +1,157 @@
+"""Times the Python package beside its own C++ calls, Open3D, and trimesh with embreex.
+
+    pip install . open3d-cpu trimesh embreex rtree
+    python python/benchmark.py MODEL... [--threads N]
+
+A peer that is not installed is left out. The sides take turns in one process, and each keeps its
+best time. Every side starts from arrays in its favourite type, made beforehand, and ends with the
+hits' ids and `t` in arrays. "C++" is the library's call alone, on rays and hits that already exist.
+"""
+
+import argparse
+import importlib
+import os
+import time
+import timeit
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import raypick
+from raypick import _native, _query, _rays, _records
+
+Work = Callable[[], object]
+Array = NDArray[Any]
+
+RAY_COUNT = 1_000_000
+# trimesh is timed on this many of the rays, as it is much slower.
+TRIMESH_RAY_COUNT = 100_000
+
+
+def optional(*names: str) -> Any:
+    """The first module, if all are installed."""
+    try:
+        return [importlib.import_module(name) for name in names][0]  # noqa: RUF015
+    except ImportError as error:
+        print(f"Leaving out {names[0]}: {error}")
+        return None
+
+
+def flatten(scene: raypick.Scene) -> tuple[Array, Array]:
+    """One mesh in world space, as neither peer has instances."""
+    vertices, faces, first = [], [], 0
+    for object in scene.objects:
+        mesh, matrix = scene.mesh(object), scene.transform(object)
+        vertices.append(mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3])
+        faces.append(mesh.faces + first)
+        first += mesh.vertex_count
+    return np.concatenate(vertices), np.concatenate(faces)
+
+
+class Sides:
+    """One model, in each library."""
+
+    def __init__(self, scene: raypick.Scene, threads: int, open3d: Any, trimesh: Any) -> None:
+        self.scene, self.threads, self.open3d = scene, threads, open3d
+        vertices, faces = flatten(scene)
+        if open3d:
+            self.open3d_scene = open3d.t.geometry.RaycastingScene(nthreads=threads)
+            tensors = map(open3d.core.Tensor, (vertices.astype("f4"), faces.astype("u4")))
+            self.open3d_scene.add_triangles(*tensors)
+        self.trimesh = trimesh and trimesh.RayMeshIntersector(
+            importlib.import_module("trimesh").Trimesh(vertices, faces, process=False)
+        )
+        self.snapshot = scene._model.snapshot(False)
+        self.query = _query.native_query({"threads": threads}, ())
+
+    def rays(self, origins: Array, directions: Array) -> dict[str, Work]:
+        packed = _rays.RayBatch(origins, directions, 0, np.inf).pack(0)
+        hits = np.zeros(packed.shape, _records.HIT)
+        work: dict[str, Work] = {
+            "raypick": lambda: self.scene.raycast(origins, directions, threads=self.threads).t,
+            "C++": lambda: _native.raycast(self.snapshot, packed, self.query, hits),
+        }
+        origins_of_all = np.broadcast_to(origins, directions.shape)
+        if self.open3d:
+            rays = self.open3d.core.Tensor(
+                np.concatenate([origins_of_all, directions], -1, dtype="f4")
+            )
+            work["Open3D"] = lambda: self.open3d_scene.cast_rays(rays, nthreads=self.threads)
+        if self.trimesh:
+            flat = [array.reshape(-1, 3) for array in (origins_of_all, directions)]
+            start = (len(flat[0]) - TRIMESH_RAY_COUNT) // 2
+            some = [array[start : start + TRIMESH_RAY_COUNT].astype("f8") for array in flat]
+            work["trimesh"] = lambda: self.trimesh.intersects_first(*some)
+        return work
+
+    def image(self, camera: raypick.Camera, of_its_rays: dict[str, Work]) -> dict[str, Work]:
+        """The peers are handed the image's rays, and do not pay for making them."""
+        hits = np.zeros((camera.height, camera.width), _records.HIT)
+        return of_its_rays | {
+            "raypick": lambda: self.scene.pick_image(camera, threads=self.threads).t,
+            "C++": lambda: _native.pick_image(self.snapshot, camera._native, self.query, hits),
+        }
+
+
+def report(title: str, count: int, work: dict[str, Work], rounds: int) -> None:
+    best = dict.fromkeys(work, np.inf)
+    for _ in range(rounds):
+        for side, run in work.items():
+            start = time.perf_counter()
+            run()
+            best[side] = min(best[side], time.perf_counter() - start)
+    speed = {
+        side: (TRIMESH_RAY_COUNT if side == "trimesh" else count) / best[side] for side in best
+    }
+    ours = speed.pop("raypick")
+    ratios = "".join(f"  {ours / theirs:6.2f} x {side}" for side, theirs in speed.items())
+    print(f"  {title:<22}{ours / 1e6:6.1f}M rays/s{ratios}")
+
+
+def report_one_pick(scene: raypick.Scene, camera: raypick.Camera) -> None:
+    """A pixel outside the viewport costs the library nothing, so all of its time is overhead."""
+    for title, pixel in (
+        ("overhead", (-5, -5)),
+        ("centre", (camera.width // 2, camera.height // 2)),
+    ):
+        names = {"scene": scene, "camera": camera, "pixel": pixel}
+        for statement in ("scene.pick(camera, pixel)", "scene.pick(camera, pixel).object"):
+            seconds = min(timeit.repeat(statement, number=2000, repeat=10, globals=names)) / 2000
+            print(f"  one pick, {title:<12}{seconds * 1e6:6.2f} us  {statement}")
+
+
+def benchmark(sides: Sides, rounds: int) -> None:
+    bounds = sides.scene.bounds
+    camera = raypick.Camera((3, 2, 4), (0, 0, 0)).framed(bounds)
+    pixels = np.stack(np.meshgrid(np.arange(camera.width), np.arange(camera.height)), -1)
+    directions = camera.ray(pixels).directions.copy()
+    of_image = sides.rays(camera.eye, directions)
+    report("image", pixels.size // 2, sides.image(camera, of_image), rounds)
+    report("image, as rays", pixels.size // 2, of_image, rounds)
+
+    random = np.random.default_rng(1)
+    origins = random.uniform(bounds[0], bounds[1], (RAY_COUNT, 3)).astype("f4")
+    directions = random.normal(size=(RAY_COUNT, 3)).astype("f4")
+    report("random rays", RAY_COUNT, sides.rays(origins, directions), rounds)
+    report_one_pick(sides.scene, camera)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("models", nargs="+", metavar="MODEL")
+    parser.add_argument("--threads", type=int, default=0, help="0 is all; trimesh always has one")
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments = parser.parse_args()
+    open3d, trimesh = optional("open3d"), optional("trimesh.ray.ray_pyembree", "embreex")
+    threads = arguments.threads or os.cpu_count()
+    print(f"raypick {raypick.__version__} ({raypick.instruction_set()}), {threads} threads")
+    for model in arguments.models:
+        scene = raypick.load(model)
+        print(os.path.basename(model), scene)
+        benchmark(Sides(scene, arguments.threads, open3d, trimesh), arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

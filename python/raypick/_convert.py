@@ -1,0 +1,168 @@
+"""From what users pass to what the extension module takes, with errors that name the argument."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._errors import Error
+from ._records import PIXEL, Records
+
+Shape = tuple[int, ...]
+Doubles = NDArray[np.float64]
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Bools = NDArray[np.bool_]
+
+ALL_LAYERS = 0xFFFFFFFF
+_INT_MAX = 0x7FFFFFFF
+
+
+def numbers(value: ArrayLike, name: str) -> NDArray[Any]:
+    """`value` as an array of floats or integers, of any shape."""
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise Error(f"{name} is not a regular array: {error}") from None
+    if array.dtype.kind not in "fiu":
+        found = array.dtype if array.ndim else type(value).__name__
+        raise TypeError(f"{name} must hold real numbers, not {found}")
+    return array
+
+
+def rows(value: ArrayLike, name: str, *tail: int) -> NDArray[Any]:
+    """An array of shape (..., *tail). An empty list has no rows."""
+    array = numbers(value, name)
+    if array.shape == (0,):
+        return array.reshape(0, *tail)
+    if array.shape[-len(tail) :] != tail:
+        raise wrong_shape(name, array.shape, "...", *tail)
+    return array
+
+
+def table(value: ArrayLike, name: str, columns: int) -> NDArray[Any]:
+    """An array of shape (n, columns)."""
+    array = numbers(value, name)
+    if array.shape == (0,):
+        return array.reshape(0, columns)
+    if array.shape[1:] != (columns,):
+        raise wrong_shape(name, array.shape, "n", columns)
+    return array
+
+
+def exactly(value: ArrayLike, name: str, *shape: int) -> Doubles:
+    array = numbers(value, name)
+    if array.shape != shape:
+        raise wrong_shape(name, array.shape, *shape)
+    return packed(array, np.float64)
+
+
+def wrong_shape(name: str, found: Shape, *wanted: object) -> Error:
+    text = ", ".join(map(str, wanted)) + ("," if len(wanted) == 1 else "")
+    return Error(f"{name} must have shape ({text}), not {found}", "size_mismatch")
+
+
+def packed(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """Contiguous and aligned, and a copy only if it has to be."""
+    array = np.asarray(array, dtype, order="C")
+    return array if array.flags.aligned else array.copy()
+
+
+def common_shape(**shapes: Shape) -> Shape:
+    """The shape that batches of these shapes broadcast to."""
+    distinct = set(shapes.values()) - {()}
+    if len(distinct) <= 1:
+        return distinct.pop() if distinct else ()
+    try:
+        return np.broadcast_shapes(*distinct)
+    except ValueError:
+        found = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
+        raise Error(f"these numbers of rows do not broadcast: {found}", "size_mismatch") from None
+
+
+def spread(array: NDArray[Any], name: str, shape: Shape) -> NDArray[Any]:
+    """`array`, broadcast to `shape`."""
+    try:
+        return np.broadcast_to(array, shape)
+    except ValueError:
+        message = f"{name} has shape {array.shape}, which does not broadcast to {shape}"
+        raise Error(message, "size_mismatch") from None
+
+
+def pixel_records(value: ArrayLike, name: str = "pixels") -> Records:
+    """Always a copy, which the results may keep."""
+    array = rows(value, name, 2).astype(np.float32, order="C")
+    return array.view(PIXEL)[..., 0]
+
+
+def matrix(value: ArrayLike, name: str, size: int = 4) -> Doubles:
+    """From rows, as NumPy writes a matrix, to glm's columns."""
+    return exactly(value, name, size, size).T.copy()
+
+
+def matrices(value: ArrayLike, name: str) -> Doubles:
+    return packed(rows(value, name, 4, 4).swapaxes(-1, -2), np.float64)
+
+
+def doubles_from(data: bytes, *shape: int) -> Doubles:
+    return np.frombuffer(data, np.float64).reshape(shape).copy()
+
+
+def matrix_from(data: bytes, size: int = 4) -> Doubles:
+    return doubles_from(data, size, size).T.copy()
+
+
+def ints_from(data: bytes) -> Ints:
+    return np.frombuffer(data, np.int32).copy()
+
+
+def real(value: float, name: str) -> float:
+    return float(exactly(value, name))
+
+
+def integer(value: SupportsIndex, name: str, least: int = 0, most: int = _INT_MAX) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if not least <= number <= most:
+        raise Error(f"{name} must be from {least} to {most}, not {number}", "out_of_range")
+    return number
+
+
+def integers(value: ArrayLike, name: str, least: int = 0) -> Ints:
+    """A contiguous copy. Floats pass if they are whole."""
+    array = numbers(value, name)
+    if array.size and not least <= array.min().item() <= array.max().item() <= _INT_MAX:
+        wide = array.astype(np.float64)
+        bad = array[~((wide >= least) & (wide <= _INT_MAX))].flat[0]
+        raise Error(f"{name} must be from {least} to {_INT_MAX}, not {bad}", "out_of_range")
+    whole = array.astype(np.int32, order="C")
+    if array.dtype.kind == "f" and (whole != array).any():
+        raise Error(f"{name} must be whole numbers, not {array[whole != array].flat[0]}")
+    return whole
+
+
+def layers(mask: SupportsIndex) -> int:
+    """A 32-bit mask. A negative one, such as `~2`, is in two's complement."""
+    return integer(mask, "mask", -(1 << 31), ALL_LAYERS) & ALL_LAYERS
+
+
+def choice(value: str, name: str, choices: tuple[str, ...]) -> int:
+    if value not in choices:
+        raise Error(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return choices.index(value)
+
+
+def text(value: str, name: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    value.encode()  # Raises for a lone surrogate, which has no UTF-8.
+    return value
+
+
+def tag_list(tags: str | Iterable[str]) -> list[str]:
+    """One string is one tag, not a tag for each letter."""
+    return [text(tag, "a tag") for tag in ([tags] if isinstance(tags, str) else tags)]

@@ -1,0 +1,98 @@
+"""The options that every query takes."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _convert, _native
+from ._convert import Shape
+from ._results import TriangleResults
+
+Cull = Literal["none", "back", "front"]
+CULLS = ("none", "back", "front")
+
+
+class Hit(NamedTuple):
+    """A candidate hit, as a filter sees it."""
+
+    t: float
+    u: float
+    v: float
+    triangle: int
+    object: int
+
+
+class Query(TypedDict, total=False):
+    """The keyword options of every query."""
+
+    threads: int
+    """The most threads to use. The default, 0, is all."""
+    mask: int
+    """Only objects whose mask shares a bit with this one can be hit."""
+    cull: Cull
+    """Which faces to pass through. The front is where the vertices run anticlockwise."""
+    section_planes: ArrayLike | None
+    """Rows (a, b, c, d). Only points with ax + by + cz + d >= 0 for all of them can be hit."""
+    skips: TriangleResults | tuple[ArrayLike, ArrayLike] | None
+    """A triangle for each row to pass through: earlier results, or (objects, triangles)."""
+    filter: Callable[[int, Hit], object] | None
+    """`filter(row, hit)` is false to pass through a hit; `row` indexes the flattened batch.
+
+    It is called in any order, also for hits that lose, and makes the query run on one thread.
+    """
+    bounds_only: bool
+    """Hit objects' world boxes instead of their triangles. Such a hit has triangle -1."""
+
+
+def threads_of(query: Query) -> int:
+    return _convert.integer(query.get("threads", 0), "threads")
+
+
+def native_query(query: Query, shape: Shape) -> _native.Query:
+    """`query`, checked, for a batch of this shape."""
+    if not query:
+        return _DEFAULT
+    if unknown := query.keys() - Query.__optional_keys__:
+        known = ", ".join(Query.__annotations__)
+        raise TypeError(f"unknown option {min(unknown)!r}; every query takes {known}")
+    return _native.Query.make(
+        threads_of(query),
+        _convert.layers(query.get("mask", _convert.ALL_LAYERS)),
+        _convert.choice(query.get("cull", "none"), "cull", CULLS),
+        _planes(query.get("section_planes")),
+        _skips(query.get("skips"), shape),
+        _filter(query.get("filter")),
+        bool(query.get("bounds_only", False)),
+    )
+
+
+def _planes(planes: ArrayLike | None) -> Any:
+    if planes is None:
+        return b""
+    return _convert.packed(_convert.rows(planes, "section_planes", 4), np.float64)
+
+
+def _skips(skips: TriangleResults | tuple[ArrayLike, ArrayLike] | None, shape: Shape) -> Any:
+    if skips is None:
+        return b""
+    if isinstance(skips, TriangleResults):
+        skips = (skips.object, skips.triangle)
+    if not isinstance(skips, tuple) or len(skips) != 2:
+        raise TypeError("skips must be the results of a query, or a tuple (objects, triangles)")
+    pairs = np.empty((*shape, 2), np.int32)
+    for column, ids in enumerate(skips):
+        pairs[..., column] = _convert.spread(_convert.integers(ids, "skips", -1), "skips", shape)
+    return pairs
+
+
+def _filter(accept: Callable[[int, Hit], object] | None) -> Callable[..., bool] | None:
+    if accept is None:
+        return None
+    if not callable(accept):
+        raise TypeError(f"filter must be callable, not {type(accept).__name__}")
+    return lambda row, *hit: bool(accept(row, Hit(*hit)))
+
+
+_DEFAULT = native_query({"threads": 0}, ())

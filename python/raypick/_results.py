@@ -1,0 +1,339 @@
+"""What queries return: read-only arrays in the shape of the input."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _convert, _memory, _native
+from ._convert import Bools, Doubles, Floats, Ints, Shape
+from ._records import HIT, PIXEL, SURFACE, Records
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+T = TypeVar("T")
+
+
+class Field(Generic[T]):
+    """An attribute that views one field of the results' records, or of a column made on demand."""
+
+    def __init__(self, doc: str, column: str = "records") -> None:
+        self.__doc__ = doc
+        self._column = column
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, results: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, results: Results, owner: type) -> T: ...
+    def __get__(self, results: Results | None, owner: type) -> Any:
+        if results is None:
+            return self
+        return results._column(self._column)[self._name][()]
+
+    def __set__(self, results: Results, value: object) -> None:
+        raise AttributeError(f"{self._name} is read-only")
+
+
+class Results:
+    """The answers to a batch, one for each row of its input.
+
+    Attributes are read-only arrays in the input's shape, or scalars for a single input. Those that
+    are computed on first use come from the scene and the input as they were at the query.
+
+    Index results as an array, `hits[hits.hit]`, to get results again. A pickle holds every
+    attribute, and not the scene.
+    """
+
+    __slots__ = ("_camera", "_columns", "_scene", "_threads")
+
+    _shown: ClassVar[tuple[str, ...]]
+    _computed: ClassVar[tuple[str, ...]] = ("name",)
+
+    def __init__(
+        self,
+        scene: _native.Model,
+        columns: dict[str, NDArray[Any]],
+        camera: _native.Camera | None = None,
+        threads: int = 0,
+    ) -> None:
+        self._scene = scene
+        self._columns = columns  # Each has exactly the batch's shape, so one index suits them all.
+        self._camera = camera
+        self._threads = threads
+
+    object = Field[Ints]("The object's id, or -1 for a miss.")
+
+    @property
+    def hit(self) -> Bools:
+        """True where there is an answer."""
+        return self.object >= 0
+
+    @property
+    def name(self) -> NDArray[np.object_]:
+        """The object's name, or "" for a miss."""
+        return self._column("name")[()]
+
+    @property
+    def shape(self) -> Shape:
+        """The shape of the batch: () for a single input."""
+        return self._columns["records"].shape
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a single result has no len()")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Self]:
+        return (self[i] for i in range(len(self)))
+
+    def __bool__(self) -> bool:
+        if self.shape:
+            raise ValueError("the truth of a batch is ambiguous: use .hit.any() or .hit.all()")
+        return bool(self.hit)
+
+    def __getitem__(self, index: Any) -> Self:
+        # With an ellipsis, one row stays an array and does not become a scalar.
+        parts = index if isinstance(index, tuple) else (index,)
+        if not any(part is Ellipsis for part in parts):
+            parts = (*parts, ...)
+        return self._row_type()(self._scene, self._take(parts), self._camera, self._threads)
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        names = ("records", *self._computed)
+        return type(self), (None, {name: self._column(name) for name in names})
+
+    def __repr__(self) -> str:
+        kind = type(self).__name__
+        if self.shape:
+            hits = np.count_nonzero(self.hit)
+            return f"<{kind} of shape {self.shape}: {hits} hit, {self.hit.size - hits} missed>"
+        if not self.hit:
+            return f"<{kind}: a miss>"
+        fields = ", ".join(f"{name}={getattr(self, name)!s}" for name in self._shown)
+        return f"<{kind}: {fields}{f', name={self.name!r}' if self.name else ''}>"
+
+    def _row_type(self) -> type[Self]:
+        return type(self)
+
+    def _take(self, index: tuple[Any, ...]) -> dict[str, NDArray[Any]]:
+        return {name: column[index] for name, column in self._columns.copy().items()}
+
+    def _column(self, name: str) -> NDArray[Any]:
+        column = self._columns.get(name)
+        if column is None:
+            column = self._columns[name] = getattr(self, "_make_" + name)()
+        if column.flags.writeable:
+            column.flags.writeable = False
+        return column
+
+    def _make_name(self) -> NDArray[np.object_]:
+        objects, places = np.unique(np.ravel(self.object), return_inverse=True)
+        names = [self._scene.name(i) if i >= 0 else "" for i in objects.tolist()]
+        return np.array(names, builtins.object)[places].reshape(self.shape)
+
+    def _numbers_in_file(self, numbers: Ints, *, are_vertices: bool) -> Ints:
+        found = np.empty(self.shape, np.int32)
+        self._scene.number_in_file(are_vertices, np.stack([self.object, numbers], -1), found)
+        return found
+
+
+class TriangleResults(Results):
+    """Results that lie on triangles."""
+
+    __slots__ = ()
+    _computed: ClassVar[tuple[str, ...]] = ("name", "face")
+
+    triangle = Field[Ints]("The row of the mesh's `faces`, or -1 for a miss.")
+    u = Field[Floats]("The point is `(1 - u - v) * v0 + u * v1 + v * v2`.")
+    v = Field[Floats]("See `u`.")
+
+    @property
+    def face(self) -> Ints:
+        """The polygon that the triangle was cut from, as the file numbers it from 0, or -1."""
+        return self._column("face")[()]
+
+    def _make_face(self) -> Ints:
+        return self._numbers_in_file(self.triangle, are_vertices=False)
+
+
+class Hits(TriangleResults):
+    """Where rays or pixels met the scene. See `Results` for shapes, indexing and pickling."""
+
+    __slots__ = ()
+    _shown: ClassVar[tuple[str, ...]] = ("t", "object", "triangle")
+    _computed: ClassVar[tuple[str, ...]] = ("name", "face", "surface")
+
+    t = Field[Floats]("The hit is at `origin + t * direction`. A miss is inf.")
+    distance = Field[Doubles]("`t` times the direction's length, or inf.", "surface")
+    depth = Field[Doubles]("For a pick, along the view axis; for a ray, `distance`.", "surface")
+    point = Field[Doubles]("In world space, and always in the triangle. NaN for a miss.", "surface")
+    normal = Field[Floats]("The unit face normal in world space. Zero for a miss.", "surface")
+    shading_normal = Field[Floats]("The mesh's normals interpolated, or `normal`.", "surface")
+    weights = Field[Floats]("Of the triangle's three vertices. None is negative.", "surface")
+    texcoord = Field[Floats]("Zero if the mesh has no texture coordinates.", "surface")
+    front = Field[Bools]("True if the ray came from the side that `normal` points to.", "surface")
+
+    def _take(self, index: tuple[Any, ...]) -> dict[str, NDArray[Any]]:
+        if self._camera is not None:
+            self._column("inputs")
+        return super()._take(index)
+
+    def _make_inputs(self) -> Records:
+        """The pixels of a whole image, which only it is made without."""
+        height, width = self.shape
+        pixels = np.empty(self.shape, PIXEL)
+        pixels["xy"][..., 0] = np.arange(width)
+        pixels["xy"][..., 1] = np.arange(height)[:, None]
+        return pixels
+
+    def _hit_records(self) -> Records:
+        return _convert.packed(self._columns["records"], HIT)
+
+    def _make_surface(self) -> Records:
+        surfaces = _memory.empty(self.shape, SURFACE)
+        inputs = self._column("inputs")
+        inputs = _convert.packed(inputs, inputs.dtype)
+        hits = self._hit_records()
+        if self._camera is None:
+            _native.ray_surfaces(self._scene, inputs, hits, self._threads, surfaces)
+        else:
+            _native.pick_surfaces(self._scene, self._camera, inputs, hits, self._threads, surfaces)
+        return surfaces
+
+
+class NearHits(Hits):
+    """Visible points near cursors. Each is a hit of the ray through its `pixel`."""
+
+    __slots__ = ()
+    _shown: ClassVar[tuple[str, ...]] = ("distance_px", "object", "triangle")
+
+    pixel = Field[Floats]("Where the point is on screen. NaN for a miss.")
+    distance_px = Field[Floats]("From the cursor to `pixel`, or inf.")
+    point = Field[Doubles]("In world space. NaN for a miss.")
+
+    def _make_inputs(self) -> Records:
+        return _convert.pixel_records(self.pixel)
+
+    def _hit_records(self) -> Records:
+        return np.array(
+            self._columns["records"][["t", "u", "v", "triangle", "object"]], HIT, order="C"
+        )
+
+
+class Snaps(NearHits):
+    """Visible vertices, or visible points of edges, near cursors."""
+
+    __slots__ = ()
+    _shown = ("distance_px", "object", "vertices")
+    _computed = ("name", "face", "surface", "file")
+
+    vertices = Field[Ints]("The mesh's numbers of the edge's ends, or the vertex twice, or -1.")
+    file_vertices = Field[Ints]("`vertices`, as the file numbers them from 0.", "file")
+    along = Field[Doubles]("Where `point` is on the edge: 0 at its first vertex, 1 at its second.")
+
+    @property
+    def is_vertex(self) -> Bools:
+        """True where the cursor snapped to a vertex."""
+        same: Bools = self.vertices[..., 0] == self.vertices[..., 1]
+        return same & self.hit
+
+    def _make_file(self) -> Records:
+        found = np.empty(self.shape, [("file_vertices", "i4", 2)])
+        for end in (0, 1):
+            numbers = self._numbers_in_file(self.vertices[..., end], are_vertices=True)
+            found["file_vertices"][..., end] = numbers
+        return found
+
+
+class NearestPoints(TriangleResults):
+    """The points of the scene that are nearest to given ones."""
+
+    __slots__ = ()
+    _shown = ("distance", "object", "triangle")
+
+    point = Field[Doubles]("In world space. NaN for a miss.")
+    distance = Field[Doubles]("From the given point, or inf.")
+
+
+class EntityHits(Results):
+    """The entities along rays or at pixels."""
+
+    __slots__ = ()
+    _shown = ("entity", "distance", "object")
+
+    entity = Field[Ints]("The first owner found going up from the object, or -1.")
+    point = Field[Doubles]("In world space. NaN for a miss.")
+    distance = Field[Doubles]("From the ray's origin, or inf.")
+    normal = Field[Floats]("The unit face normal in world space. Zero for a miss.")
+
+
+class Lists(Results):
+    """Any number of answers for each row of a batch, end to end in one dimension.
+
+    They are in order of row, and within a row the nearest is first.
+    """
+
+    __slots__ = ()
+
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        """How many answers each row has, in the shape of the input."""
+        return self._column("counts")[()]
+
+    @property
+    def offsets(self) -> NDArray[np.intp]:
+        """Row `i` of the flattened input has the answers `offsets[i]:offsets[i + 1]`."""
+        return self._column("offsets")
+
+    @property
+    def row(self) -> NDArray[np.intp]:
+        """For each answer, the row of the flattened input that it belongs to."""
+        return self._column("row")
+
+    def __bool__(self) -> bool:
+        return len(self) > 0
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        kind, (scene, columns) = super().__reduce__()
+        return kind, (scene, {**columns, "counts": self._column("counts")})
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self)} hits in rows of shape {self.counts.shape}>"
+
+    def _take(self, index: tuple[Any, ...]) -> dict[str, NDArray[Any]]:
+        columns = self._columns.copy()
+        return {
+            name: columns[name][index] for name in columns.keys() - {"counts", "offsets", "row"}
+        }
+
+    def _make_offsets(self) -> NDArray[np.intp]:
+        return np.concatenate([[0], np.cumsum(self.counts)])
+
+    def _make_row(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(self.counts.size), np.ravel(self.counts))
+
+
+class AllHits(Lists, Hits):
+    """Every hit of each ray or pixel. Indexing gives `Hits`."""
+
+    __slots__ = ()
+
+    def _row_type(self) -> Any:
+        return Hits
+
+
+class AllEntityHits(Lists, EntityHits):
+    """Every entity along each ray or under each pixel. Indexing gives `EntityHits`."""
+
+    __slots__ = ()
+
+    def _row_type(self) -> Any:
+        return EntityHits

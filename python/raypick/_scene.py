@@ -1,0 +1,252 @@
+"""Scenes: meshes placed in the world, and the files that they come from."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _convert, _native
+from ._convert import Doubles, Ints
+from ._hierarchy import Hierarchy
+from ._mesh import Mesh, MeshLike, wrap_mesh
+from ._scene_queries import SceneQueries
+
+FilePath = str | bytes | os.PathLike[str]
+
+
+class Scene(SceneQueries):
+    """A set of objects, each a mesh with a transform, and the queries on them.
+
+    Object ids count from 0 in the order of `add`, and are never reused. Transforms are affine 4x4
+    matrices, written by rows, so the translation is the last column. They may mirror, shear or
+    flatten. Edits commit themselves before the next query, and one that fails changes nothing.
+
+    Any threads may edit and query a scene at once: a query sees the scene as it was at its start.
+    """
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self._model = _native.Model()
+
+    def add(self, mesh: MeshLike, transform: ArrayLike | None = None, *, name: str = "") -> int:
+        """Adds a visible object on all layers, and returns its id.
+
+        Anything with `vertices` and `faces`, such as a trimesh, is built into a `Mesh` first.
+        """
+        matrix = _convert.matrix(np.eye(4) if transform is None else transform, "transform")
+        _convert.text(name, "name")
+        object = int(_convert.ints_from(self._model.add(_native_mesh(mesh), matrix))[0])
+        if name:
+            self._model.set_name(object, name)
+        return object
+
+    def add_instances(self, mesh: MeshLike, transforms: ArrayLike) -> Ints:
+        """Adds an object for each transform of shape (..., 4, 4), and returns their ids."""
+        matrices = _convert.matrices(transforms, "transforms")
+        ids = _convert.ints_from(self._model.add(_native_mesh(mesh), matrices))
+        return ids.reshape(matrices.shape[:-2])
+
+    def remove(self, objects: ArrayLike) -> None:
+        """Removes one object or an array of them. The others keep their ids."""
+        self._model.remove(_ids(objects))
+
+    def set_transform(self, objects: ArrayLike, transforms: ArrayLike) -> None:
+        """Moves one object or an array of them, to one transform or one for each."""
+        ids = _ids(objects)
+        matrices = _convert.matrices(transforms, "transforms")
+        if matrices.shape[:-2] != ids.shape:
+            matrices = _convert.spread(matrices, "transforms", (*ids.shape, 4, 4)).copy()
+        self._model.set_transform(ids, matrices)
+
+    def set_visible(self, objects: ArrayLike, visible: bool) -> None:
+        """Shows or hides one object or an array of them. No query sees a hidden object."""
+        self._model.set_visible(_ids(objects), bool(visible))
+
+    def set_mask(self, objects: ArrayLike, mask: SupportsIndex) -> None:
+        """Sets objects' 32 layers. A query sees an object if its `mask` shares a bit with this."""
+        self._model.set_mask(_ids(objects), _convert.layers(mask))
+
+    def set_mesh(self, object: SupportsIndex, mesh: MeshLike) -> None:
+        """Gives an object another mesh, such as `Mesh.deformed` returns."""
+        self._model.set_mesh(_id(object), _native_mesh(mesh))
+
+    def set_name(self, object: SupportsIndex, name: str) -> None:
+        self._model.set_name(_id(object), _convert.text(name, "name"))
+
+    def commit(self) -> None:
+        """Does now the work that the next query would do to take in the edits. Never needed."""
+        self._model.snapshot(False)
+
+    def copy(self) -> Scene:
+        """A snapshot, made in constant time. Later edits to either never show in the other."""
+        return _wrap_scene(self._model.snapshot(True))
+
+    def save(self, path: FilePath) -> None:
+        """Writes a pack, which `load` opens with no build, in this and every later release.
+
+        If it fails, any old file stays as it was.
+        """
+        self._model.save(_path(path))
+
+    def save_bytes(self) -> bytes:
+        """The bytes that `save` writes, for `load_bytes`."""
+        return self._model.save_bytes()
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        """The nodes and entities. A loaded scene has its file's node tree."""
+        return Hierarchy(self._model)
+
+    @property
+    def notes(self) -> list[str]:
+        """One line for each kind of thing that the source held and the scene does not."""
+        return self._model.notes()
+
+    @property
+    def objects(self) -> Ints:
+        """The ids of the objects, hidden ones included, in order."""
+        return _convert.ints_from(self._model.objects())
+
+    @property
+    def object_count(self) -> int:
+        return self._model.object_count()
+
+    @property
+    def id_count(self) -> int:
+        """Every id, of removed objects too, is below this: the length for a table by id."""
+        return self._model.id_count()
+
+    @property
+    def triangle_count(self) -> int:
+        """Of all objects, so a mesh counts once for each that uses it."""
+        return self._model.triangle_count()
+
+    @property
+    def bounds(self) -> Doubles:
+        """The lowest and highest corner of the box around the visible objects: shape (2, 3)."""
+        return _convert.doubles_from(self._model.bounds(), 2, 3)
+
+    def world_bounds(self, object: SupportsIndex) -> Doubles:
+        """The box around the object's transformed mesh bounds: shape (2, 3)."""
+        return _convert.doubles_from(self._model.world_bounds(_id(object)), 2, 3)
+
+    def mesh(self, object: SupportsIndex) -> Mesh:
+        return wrap_mesh(self._model.mesh(_id(object)))
+
+    def transform(self, object: SupportsIndex) -> Doubles:
+        return _convert.matrix_from(self._model.transform(_id(object)))
+
+    def is_visible(self, object: SupportsIndex) -> bool:
+        return self._model.is_visible(_id(object))
+
+    def mask(self, object: SupportsIndex) -> int:
+        return self._model.mask(_id(object))
+
+    def name(self, object: SupportsIndex) -> str:
+        """The object's name, or "" if it has none."""
+        self._model.mask(_id(object))  # Raises if there is no such object.
+        return self._model.name(_id(object))
+
+    def find(self, name: str) -> int | None:
+        """The first object with this name. It visits every object."""
+        return next((i for i in self.objects.tolist() if self._model.name(i) == name), None)
+
+    def __contains__(self, object: SupportsIndex) -> bool:
+        number = object.__index__()
+        return 0 <= number < self.id_count and self._model.contains(number)
+
+    def __copy__(self) -> Scene:
+        return self.copy()
+
+    def __deepcopy__(self, memo: Any) -> Scene:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Scene], tuple[bytes]]:
+        return load_bytes, (self.save_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"<Scene: {self.object_count} objects, {self.triangle_count} triangles>"
+
+
+def load(
+    path: FilePath | Iterable[FilePath],
+    *,
+    attributes: bool = True,
+    allow_outside_files: bool = False,
+    threads: int = 0,
+) -> Scene:
+    """Reads an OBJ, PLY, STL, OFF, glTF, GLB or pack file, or a list of them, into one scene.
+
+    FBX, COLLADA, 3MF and more are read too if `has_assimp()`.
+
+    Args:
+        path: A file, or several. Each file's ids follow those of the file before.
+        attributes: Whether to keep normals and texture coordinates. Only `Hits.shading_normal` and
+            `Hits.texcoord` use them.
+        allow_outside_files: Lets a glTF read buffers outside its own folder.
+        threads: The most threads to use. 0 is all.
+
+    Raises:
+        OSError: If a file cannot be read.
+        Error: If one is damaged, with the line or offset and the cause.
+    """
+    paths = [path] if isinstance(path, str | bytes | os.PathLike) else list(path)
+    for each in paths:
+        os.stat(each)  # For FileNotFoundError and its kin.
+    count = _convert.integer(threads, "threads")
+    files = [_path(each) for each in paths]
+    return _wrap_scene(
+        _native.Model.load(files, count, bool(attributes), bool(allow_outside_files))
+    )
+
+
+def load_bytes(
+    data: bytes | bytearray | memoryview,
+    name: str = "",
+    *,
+    attributes: bool = True,
+    threads: int = 0,
+) -> Scene:
+    """Reads a file that is already in memory, as `load` does.
+
+    `name`, such as "part.stl", gives the format; a pack needs none. No other file is opened.
+    """
+    count = _convert.integer(threads, "threads")
+    if not isinstance(data, bytes):
+        data = bytes(memoryview(data))  # A copy, which no other thread can change once checked.
+    model = _native.Model.load_bytes(data, _convert.text(name, "name"), count, bool(attributes))
+    return _wrap_scene(model)
+
+
+def _wrap_scene(model: _native.Model) -> Scene:
+    scene = Scene.__new__(Scene)
+    scene._model = model
+    return scene
+
+
+def _native_mesh(mesh: MeshLike) -> _native.Mesh:
+    if not isinstance(mesh, Mesh):
+        if hasattr(mesh, "vertices") and hasattr(mesh, "faces"):
+            return Mesh(mesh.vertices, mesh.faces)._native
+        raise TypeError(f"mesh must be a raypick.Mesh or a trimesh, not {type(mesh).__name__}")
+    return mesh._native
+
+
+def _id(object: SupportsIndex) -> int:
+    return _convert.integer(object, "object")
+
+
+def _ids(objects: ArrayLike) -> Ints:
+    return _convert.integers(objects, "objects")
+
+
+def _path(path: FilePath) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError(f"the path {path!r} has a null byte")
+    return encoded

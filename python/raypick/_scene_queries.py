@@ -1,0 +1,420 @@
+"""The queries of a scene."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _convert, _memory, _native, _records
+from ._camera import Camera, native_camera
+from ._convert import Bools, Doubles, Ints
+from ._query import Query, native_query, threads_of
+from ._rays import RayBatch
+from ._records import HIT, PIXEL, RAY, Records
+from ._region import Region
+from ._results import AllEntityHits, AllHits, EntityHits, Hits, NearestPoints, NearHits, Snaps
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+SnapTo = Literal["vertex", "edge", "vertex_or_edge"]
+_SNAP_TO = ("vertex", "edge", "vertex_or_edge")
+_PLAIN = (float, int)
+
+
+class SceneQueries:
+    """The half of `Scene` that asks. Each query works on a snapshot, taken as it starts."""
+
+    __slots__ = ("__weakref__", "_model")
+    _model: _native.Model
+
+    def raycast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        **query: Unpack[Query],
+    ) -> Hits:
+        """Finds the nearest hit of each ray `origin + t * direction` with `t_min <= t <= t_max`.
+
+        `origins` and `directions` have shape (..., 3), and all four broadcast together. Directions
+        need not have unit length. Of equal hits, the lowest object and then triangle wins. A ray
+        that is not finite or has no direction misses. `Query` lists the keyword options.
+        """
+        if not query and isinstance(t_min, _PLAIN) and isinstance(t_max, _PLAIN):
+            one = _native.raycast_one(self._model, origins, directions, t_min, t_max)
+            if one is not None:
+                scene, hit, ray = one
+                records, inputs = np.ndarray((), HIT, hit), np.ndarray((), RAY, ray)
+                return Hits(scene, {"records": records, "inputs": inputs})
+        rays, options = _rays(origins, directions, t_min, t_max, query)
+        scene, hits = self._model.snapshot(False), _memory.empty(rays.shape, HIT)
+        _native.raycast(scene, rays, options, hits)
+        return Hits(scene, {"records": hits, "inputs": rays}, None, threads_of(query))
+
+    def occluded(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        **query: Unpack[Query],
+    ) -> Bools:
+        """True exactly where `raycast` hits, but it stops at the first hit that it finds."""
+        rays, options = _rays(origins, directions, t_min, t_max, query)
+        blocked = np.empty(rays.shape, np.bool_)
+        _native.occluded(self._model.snapshot(False), rays, options, blocked)
+        return blocked[()]
+
+    def raycast_all(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        max_hits: int | None = None,
+        **query: Unpack[Query],
+    ) -> AllHits:
+        """Finds every hit of each ray, or the nearest `max_hits`.
+
+        Hits of one object on a shared edge or vertex merge into one. A graze counts once, so the
+        parity of the count is not an inside test; `inside` is.
+        """
+        rays, options = _rays(origins, directions, t_min, t_max, query)
+        scene = self._model.snapshot(False)
+        lists = _native.raycast_all(scene, rays, _cap(max_hits), options)
+        return AllHits(scene, _columns_of(lists, HIT, rays), None, threads_of(query))
+
+    def pick(self, camera: Camera, pixels: ArrayLike, **query: Unpack[Query]) -> Hits:
+        """Finds what is drawn at pixels (x, y) of shape (..., 2): `raycast(*camera.ray(pixels))`.
+
+        (0, 0) is the centre of the top-left pixel. A pixel outside the viewport is a miss.
+        """
+        view = native_camera(camera)
+        if not query and (one := _native.pick_one(self._model, view, pixels)) is not None:
+            scene, hit, pixel = one
+            records, inputs = np.ndarray((), HIT, hit), np.ndarray((), PIXEL, pixel)
+            return Hits(scene, {"records": records, "inputs": inputs}, view)
+        clicks, options = _pixels(pixels, query)
+        scene, hits = self._model.snapshot(False), _memory.empty(clicks.shape, HIT)
+        _native.pick(scene, view, clicks, options, hits)
+        return Hits(scene, {"records": hits, "inputs": clicks}, view, threads_of(query))
+
+    def pick_image(self, camera: Camera, **query: Unpack[Query]) -> Hits:
+        """Picks every pixel. Results have shape (height, width), so `[y, x]` is pixel (x, y)."""
+        view = native_camera(camera)
+        scene, hits = self._model.snapshot(False), _memory.empty((view.height(), view.width()), HIT)
+        _native.pick_image(scene, view, native_query(query, hits.shape), hits)
+        return Hits(scene, {"records": hits}, view, threads_of(query))
+
+    def pick_all(
+        self,
+        camera: Camera,
+        pixels: ArrayLike,
+        *,
+        max_hits: int | None = None,
+        **query: Unpack[Query],
+    ) -> AllHits:
+        """Finds every hit under each pixel, as `raycast_all` does."""
+        view, scene = native_camera(camera), self._model.snapshot(False)
+        clicks, options = _pixels(pixels, query)
+        lists = _native.pick_all(scene, view, clicks, _cap(max_hits), options)
+        return AllHits(scene, _columns_of(lists, HIT, clicks), view, threads_of(query))
+
+    def pick_near(
+        self, camera: Camera, pixels: ArrayLike, *, radius_px: float = 5, **query: Unpack[Query]
+    ) -> NearHits:
+        """Finds the hit under each pixel or, if none, the nearest visible point on screen."""
+        view, scene = native_camera(camera), self._model.snapshot(False)
+        cursors, options = _pixels(pixels, query)
+        hits = np.empty(cursors.shape, _records.NEAR_HIT)
+        _native.pick_near(
+            scene, view, cursors, _convert.real(radius_px, "radius_px"), options, hits
+        )
+        return NearHits(scene, _blanked(hits, "point", "pixel"), view, threads_of(query))
+
+    def snap(
+        self,
+        camera: Camera,
+        pixels: ArrayLike,
+        *,
+        to: SnapTo = "vertex",
+        radius_px: float = 10,
+        **query: Unpack[Query],
+    ) -> Snaps:
+        """Finds the visible vertex, or point of an edge, nearest to each pixel on screen."""
+        view, scene = native_camera(camera), self._model.snapshot(False)
+        cursors, options = _pixels(pixels, query)
+        snaps = np.empty(cursors.shape, _records.SNAP)
+        target, radius = _convert.choice(to, "to", _SNAP_TO), _convert.real(radius_px, "radius_px")
+        _native.snap(scene, view, cursors, target, radius, options, snaps)
+        return Snaps(scene, _blanked(snaps, "point", "pixel"), view, threads_of(query))
+
+    @overload
+    def select_objects(
+        self,
+        camera: Camera,
+        region: Region,
+        *,
+        through: bool = ...,
+        wholly_inside: bool = ...,
+        **query: Unpack[Query],
+    ) -> Ints: ...
+    @overload
+    def select_objects(
+        self,
+        camera: Camera,
+        region: Sequence[Region],
+        *,
+        through: bool = ...,
+        wholly_inside: bool = ...,
+        **query: Unpack[Query],
+    ) -> list[Ints]: ...
+    def select_objects(
+        self,
+        camera: Camera,
+        region: Region | Sequence[Region],
+        *,
+        through: bool = False,
+        wholly_inside: bool = False,
+        **query: Unpack[Query],
+    ) -> Ints | list[Ints]:
+        """The ids of the objects seen in a region, in order. A list of regions gives a list.
+
+        `through` adds what is out of sight or smaller than a pixel. `wholly_inside` drops what
+        crosses the outline.
+        """
+        return self._select(camera, region, False, through, wholly_inside, query)
+
+    @overload
+    def select_triangles(
+        self,
+        camera: Camera,
+        region: Region,
+        *,
+        through: bool = ...,
+        wholly_inside: bool = ...,
+        **query: Unpack[Query],
+    ) -> Ints: ...
+    @overload
+    def select_triangles(
+        self,
+        camera: Camera,
+        region: Sequence[Region],
+        *,
+        through: bool = ...,
+        wholly_inside: bool = ...,
+        **query: Unpack[Query],
+    ) -> list[Ints]: ...
+    def select_triangles(
+        self,
+        camera: Camera,
+        region: Region | Sequence[Region],
+        *,
+        through: bool = False,
+        wholly_inside: bool = False,
+        **query: Unpack[Query],
+    ) -> Ints | list[Ints]:
+        """As `select_objects`, with a row (object, triangle) for each triangle: shape (n, 2)."""
+        return self._select(camera, region, True, through, wholly_inside, query)
+
+    def visible_objects(
+        self,
+        camera: Camera,
+        *,
+        draw_distance: float = math.inf,
+        nearest_first: bool = False,
+        mask: int = _convert.ALL_LAYERS,
+    ) -> Ints:
+        """The objects whose world boxes are in the camera's frustum, by id or nearest first."""
+        view, scene = native_camera(camera), self._model.snapshot(False)
+        reach, layers = _convert.real(draw_distance, "draw_distance"), _convert.layers(mask)
+        found = _native.visible_objects(scene, view, reach, bool(nearest_first), layers)
+        return _convert.ints_from(found)
+
+    def nearest_point(
+        self, points: ArrayLike, *, max_distance: float = math.inf, **query: Unpack[Query]
+    ) -> NearestPoints:
+        """Finds the nearest point of the scene to each of `points`, of shape (..., 3).
+
+        Anything beyond `max_distance` is a miss. A tight limit makes the search much quicker.
+        """
+        places, options = _points(points, query)
+        scene = self._model.snapshot(False)
+        nearest = np.empty(places.shape[:-1], _records.NEAREST_POINT)
+        _native.nearest_point(
+            scene, places, _convert.real(max_distance, "max_distance"), options, nearest
+        )
+        return NearestPoints(scene, _blanked(nearest, "point"))
+
+    def enclosing_object(self, points: ArrayLike, **query: Unpack[Query]) -> Ints:
+        """The lowest id of a closed object that has each point inside or on its surface, or -1."""
+        places, options = _points(points, query)
+        objects = np.empty(places.shape[:-1], np.int32)
+        _native.enclosing_object(self._model.snapshot(False), places, options, objects)
+        return objects[()]
+
+    def inside(self, points: ArrayLike, **query: Unpack[Query]) -> Bools:
+        """True exactly where `enclosing_object` finds one."""
+        return self.enclosing_object(points, **query) >= 0
+
+    def raycast_entity(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        tags: str | Iterable[str] = (),
+        look_through: bool = False,
+        **query: Unpack[Query],
+    ) -> EntityHits:
+        """Finds the entity of `hierarchy` along each ray, if it has all of `tags`.
+
+        An entity without them, or an object that no entity owns, blocks the ray as it blocks the
+        view, unless `look_through` is set.
+        """
+        rays, options = _rays(origins, directions, t_min, t_max, query)
+        scene, hits = self._model.snapshot(True), np.empty(rays.shape, _records.ENTITY_HIT)
+        wanted = _convert.tag_list(tags)
+        _native.raycast_entity(scene, rays, wanted, bool(look_through), options, hits)
+        return EntityHits(scene.snapshot(False), _blanked(hits, "point"))
+
+    def pick_entity(
+        self,
+        camera: Camera,
+        pixels: ArrayLike,
+        *,
+        tags: str | Iterable[str] = (),
+        look_through: bool = False,
+        **query: Unpack[Query],
+    ) -> EntityHits:
+        """Finds the entity at each pixel, as `raycast_entity` does."""
+        view, scene = native_camera(camera), self._model.snapshot(True)
+        clicks, options = _pixels(pixels, query)
+        hits, wanted = np.empty(clicks.shape, _records.ENTITY_HIT), _convert.tag_list(tags)
+        _native.pick_entity(scene, view, clicks, wanted, bool(look_through), options, hits)
+        return EntityHits(scene.snapshot(False), _blanked(hits, "point"))
+
+    def pick_entity_ahead(
+        self,
+        camera: Camera | Sequence[Camera],
+        range: float,
+        *,
+        tags: str | Iterable[str] = (),
+        look_through: bool = False,
+        **query: Unpack[Query],
+    ) -> EntityHits:
+        """Finds the entity that a camera, or each of a list, is looking at, within `range`."""
+        cameras = np.array(camera, object)
+        rays = np.empty(cameras.shape, RAY)
+        reach = _convert.exactly(range, "range")
+        for index, each in np.ndenumerate(cameras):
+            native_camera(each).forward_ray(reach, rays[(*index, ...)])
+        parts = rays["origin"], rays["direction"], rays["t_min"], rays["t_max"]
+        return self.raycast_entity(*parts, tags=tags, look_through=look_through, **query)
+
+    def raycast_all_entities(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_min: ArrayLike = 0.0,
+        t_max: ArrayLike = math.inf,
+        *,
+        tags: str | Iterable[str] = (),
+        **query: Unpack[Query],
+    ) -> AllEntityHits:
+        """Finds every entity with all of `tags` along each ray, once, at its nearest hit."""
+        rays, options = _rays(origins, directions, t_min, t_max, query)
+        scene = self._model.snapshot(True)
+        lists = _native.raycast_all_entities(scene, rays, _convert.tag_list(tags), options)
+        return AllEntityHits(scene.snapshot(False), _columns_of(lists, _records.ENTITY_HIT, rays))
+
+    def pick_all_entities(
+        self,
+        camera: Camera,
+        pixels: ArrayLike,
+        *,
+        tags: str | Iterable[str] = (),
+        **query: Unpack[Query],
+    ) -> AllEntityHits:
+        """Finds every entity under each pixel, as `raycast_all_entities` does."""
+        view, scene = native_camera(camera), self._model.snapshot(True)
+        clicks, options = _pixels(pixels, query)
+        lists = _native.pick_all_entities(scene, view, clicks, _convert.tag_list(tags), options)
+        return AllEntityHits(scene.snapshot(False), _columns_of(lists, _records.ENTITY_HIT, clicks))
+
+    def _select(
+        self,
+        camera: Camera,
+        region: Region | Sequence[Region],
+        triangles: bool,
+        through: bool,
+        wholly_inside: bool,
+        query: Query,
+    ) -> Ints | list[Ints]:
+        regions = list(region) if isinstance(region, Iterable) else [region]
+        if not all(isinstance(each, Region) for each in regions):
+            raise TypeError("region must be a Region.rectangle or Region.lasso, or a list of them")
+        items, offsets = _native.select(
+            self._model.snapshot(False),
+            native_camera(camera),
+            [each._native for each in regions],
+            triangles,
+            bool(through),
+            bool(wholly_inside),
+            native_query(query, (len(regions),)),
+        )
+        found = _convert.ints_from(items).reshape((-1, 2) if triangles else -1)
+        lists = np.split(found, np.frombuffer(offsets, np.intp)[1:])[:-1]
+        return lists[0] if isinstance(region, Region) else lists
+
+
+def _rays(
+    origins: ArrayLike, directions: ArrayLike, t_min: ArrayLike, t_max: ArrayLike, query: Query
+) -> tuple[Records, _native.Query]:
+    batch = RayBatch(origins, directions, t_min, t_max)
+    options = native_query(query, batch.shape)
+    return batch.pack(threads_of(query)), options
+
+
+def _pixels(pixels: ArrayLike, query: Query) -> tuple[Records, _native.Query]:
+    records = _convert.pixel_records(pixels)
+    return records, native_query(query, records.shape)
+
+
+def _points(points: ArrayLike, query: Query) -> tuple[Doubles, _native.Query]:
+    places = _convert.packed(_convert.rows(points, "points", 3), np.float64)
+    return places, native_query(query, places.shape[:-1])
+
+
+def _cap(max_hits: int | None) -> int:
+    return (
+        sys.maxsize if max_hits is None else _convert.integer(max_hits, "max_hits", 0, sys.maxsize)
+    )
+
+
+def _blanked(records: Records, *places: str) -> dict[str, NDArray[Any]]:
+    """A miss has no place, and zero would pass for one."""
+    missed = records["object"] < 0
+    for name in places:
+        records[name][missed] = np.nan
+    return {"records": records}
+
+
+def _columns_of(
+    lists: tuple[bytes, bytes], dtype: np.dtype[np.void], inputs: Records
+) -> dict[str, NDArray[Any]]:
+    records, offsets = np.frombuffer(lists[0], dtype), np.frombuffer(lists[1], np.intp)
+    counts = np.diff(offsets)
+    columns = {"records": records, "offsets": offsets, "counts": counts.reshape(inputs.shape)}
+    if dtype == HIT:
+        columns["inputs"] = np.repeat(inputs.ravel(), counts)
+    return columns

@@ -1,0 +1,73 @@
+#include "module.hpp"
+
+#include "raypick/entity.hpp"
+#include "raypick/error.hpp"
+#include "raypick/io/model.hpp"
+#include "raypick/nearest.hpp"
+#include "raypick/pick_near.hpp"
+#include "raypick/surface.hpp"
+#include "raypick/system.hpp"
+
+namespace raypick::python {
+namespace {
+
+// raypick/_records.py spells out these layouts.
+static_assert(sizeof(Ray) == 48 && sizeof(Hit) == 20 && sizeof(Surface) == 96);
+static_assert(sizeof(NearHit) == 56 && sizeof(Snap) == 72 && sizeof(NearestPoint) == 48);
+static_assert(sizeof(EntityHit) == 56 && sizeof(ImagePoint) == 32);
+
+const char* name_of(ErrorCode code) {
+    switch (code) {
+        case ErrorCode::invalid_argument:
+            return "invalid_argument";
+        case ErrorCode::size_mismatch:
+            return "size_mismatch";
+        case ErrorCode::out_of_range:
+            return "out_of_range";
+        case ErrorCode::not_committed:
+            return "not_committed";
+        case ErrorCode::limit_exceeded:
+            return "limit_exceeded";
+        case ErrorCode::unsupported:
+            return "unsupported";
+        case ErrorCode::bad_file:
+            return "bad_file";
+        case ErrorCode::io_failure:
+            return "io_failure";
+    }
+    return "invalid_argument";
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+        const nb::object raised =
+            nb::module_::import_("raypick._errors")
+                .attr("exception_for")(text_of(error.what()), name_of(error.code()));
+        PyErr_SetObject(raised.type().ptr(), raised.ptr());
+    }
+}
+
+}  // namespace
+}  // namespace raypick::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
+    using namespace raypick;
+    using namespace raypick::python;
+
+    // Scenes that a daemon thread still holds at exit are no fault.
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator(translate);
+    module.def("version", [] { return text_of(version()); });
+    module.def("instruction_set", [] { return text_of(instruction_set()); });
+    module.def("has_assimp", io::has_assimp);
+    module.def("has_draco", io::has_draco);
+
+    bind_camera(module);
+    bind_mesh(module);
+    bind_model(module);
+    bind_hierarchy(module);
+    bind_queries(module);
+    bind_shapes(module);
+}

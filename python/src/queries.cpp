@@ -1,0 +1,308 @@
+// The queries. Batches take a snapshot of the scene, and fill arrays that the package allocated.
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <limits>
+
+#include "batch.hpp"
+#include "bvh/parallel.hpp"
+#include "model.hpp"
+#include "module.hpp"
+#include "raypick/all_entities.hpp"
+#include "raypick/all_hits.hpp"
+#include "raypick/frustum.hpp"
+#include "raypick/inside.hpp"
+#include "raypick/nearest.hpp"
+#include "raypick/pick.hpp"
+#include "raypick/pick_near.hpp"
+#include "raypick/raycast.hpp"
+#include "raypick/select.hpp"
+#include "raypick/surface.hpp"
+#include "rays.hpp"
+#include "unlocked.hpp"
+
+namespace raypick::python {
+namespace {
+
+using Snapshot = const SharedModel&;
+using Options = const OwnedQuery&;
+using Rays = std::span<const Ray>;
+using Pixels = std::span<const glm::vec2>;
+using Points = std::span<const glm::dvec3>;
+
+// Reads an array of `count` numbers of a usual type, or with a count of 1, a NumPy scalar.
+bool read_array(nb::handle source, Py_ssize_t count, double* numbers) {
+    Buffer array;
+    if (!array.open(source, PyBUF_RECORDS_RO) || array->ndim != (count == 1 ? 0 : 1) ||
+        array->len != count * array->itemsize)
+        return false;
+    const Py_ssize_t stride = count == 1 ? 0 : array->strides[0];
+    const auto read_as = [&](auto number) {
+        for (Py_ssize_t i = 0; i < count; ++i) {
+            std::memcpy(&number, static_cast<const char*>(array->buf) + i * stride, sizeof number);
+            numbers[i] = static_cast<double>(number);
+        }
+        return true;
+    };
+    const std::string_view format = array->format;
+    return (format == "d" && read_as(0.0)) || (format == "f" && read_as(0.0f)) ||
+           (format == "l" && read_as(0L)) || (format == "i" && read_as(0));
+}
+
+bool read_number(PyObject* item, double& number) {
+    if (PyFloat_Check(item)) {
+        number = PyFloat_AS_DOUBLE(item);
+        return true;
+    }
+    if (!PyLong_CheckExact(item)) return read_array(nb::borrow(item), 1, &number);
+    int overflow = 0;
+    number = static_cast<double>(PyLong_AsLongAndOverflow(item, &overflow));
+    return overflow == 0;
+}
+
+// Reads a tuple, list or array of exactly `count` numbers. All else takes the general path.
+bool read_numbers(nb::handle source, Py_ssize_t count, double* numbers) {
+    PyObject* items = source.ptr();
+    if (!PyTuple_CheckExact(items) && !PyList_CheckExact(items))
+        return read_array(source, count, numbers);
+    for (Py_ssize_t i = 0; i < count; ++i) {
+        // The size each time, as reading an item may run code that shortens the list.
+        if (PySequence_Fast_GET_SIZE(items) != count ||
+            !read_number(PySequence_Fast_GET_ITEM(items, i), numbers[i]))
+            return false;
+    }
+    return true;
+}
+
+// One ray or pixel keeps the GIL, and answers (snapshot, hit, input), or None if it is not one.
+nb::object raycast_one(SharedModel& model, nb::handle origin, nb::handle direction, double t_min,
+                       double t_max) {
+    std::array<double, 6> n{};
+    if (!read_numbers(origin, 3, n.data()) || !read_numbers(direction, 3, &n[3])) return nb::none();
+    const Ray ray{{n[0], n[1], n[2]},
+                  glm::vec3(n[3], n[4], n[5]),
+                  static_cast<float>(t_min),
+                  static_cast<float>(t_max)};
+    SharedModel snapshot = model.snapshot(false);
+    const Hit hit = raycast(snapshot.scene, ray);
+    return nb::make_tuple(std::move(snapshot), bytes_of(hit), bytes_of(ray));
+}
+
+nb::object pick_one(SharedModel& model, const Camera& camera, nb::handle xy) {
+    std::array<double, 2> n{};
+    if (!read_numbers(xy, 2, n.data())) return nb::none();
+    const glm::vec2 pixel(n[0], n[1]);
+    SharedModel snapshot = model.snapshot(false);
+    const Hit hit = pick(snapshot.scene, camera, pixel);
+    return nb::make_tuple(std::move(snapshot), bytes_of(hit), bytes_of(pixel));
+}
+
+// Each array is two-dimensional, of floats or doubles, with a row for each ray or one for all.
+void make_rays(const nb::tuple& arrays, unsigned threads, std::span<Ray> rays) {
+    std::array<Buffer, 4> buffers;
+    const auto table = [&](std::size_t i) {
+        Buffer& array = buffers[i];
+        if (!array.open(arrays[i], PyBUF_STRIDED_RO)) throw nb::type_error("expected an array");
+        return Table{static_cast<const char*>(array->buf),
+                     array->shape[0] == 1 ? 0 : array->strides[0], array->strides[1],
+                     array->itemsize == sizeof(double)};
+    };
+    const RayTables tables{table(0), table(1), table(2), table(3)};
+    run_in_pieces(rays.size(), {}, [&](const Piece& piece) {
+        pack_rays(tables, piece.first, piece.of(rays), threads);
+    });
+}
+
+// A miss has no point, and zero would pass for one.
+void describe_rows(std::span<const Hit> hits, unsigned threads, std::span<Surface> surfaces,
+                   bvh::FunctionRef<Surface(std::size_t row)> surface_of) {
+    constexpr std::size_t rows_per_task = 2048;
+    const Surface miss{.point = glm::dvec3(std::numeric_limits<double>::quiet_NaN())};
+    run_in_pieces(hits.size(), {}, [&](const Piece& piece) {
+        bvh::parallel_for(piece.count, rows_per_task, threads,
+                          [&](std::size_t begin, std::size_t end) {
+                              for (auto row = piece.first + begin; row < piece.first + end; ++row)
+                                  surfaces[row] = hits[row] ? surface_of(row) : miss;
+                          });
+    });
+}
+
+template <class T, class Find>
+nb::tuple find_lists(std::size_t rows, Options options, const Find& find) {
+    Lists<T> lists;
+    run_watched(rows, options, [&](const Query& query) { lists = find(query); });
+    return nb::make_tuple(bytes_of(lists.items), bytes_of(lists.offsets));
+}
+
+void bind_rays(nb::module_& module) {
+    module.def("raycast_one", raycast_one, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
+               nb::arg());
+    module.def("make_rays", make_rays);
+    module.def("raycast", [](Snapshot model, Rays rays, Options options, std::span<Hit> hits) {
+        run_in_pieces(rays.size(), options, [&](const Piece& piece) {
+            raycast(model.scene, piece.of(rays), piece.of(hits), piece.query);
+        });
+    });
+    module.def("occluded",
+               [](Snapshot model, Rays rays, Options options, std::span<std::uint8_t> blocked) {
+                   run_in_pieces(rays.size(), options, [&](const Piece& piece) {
+                       occluded(model.scene, piece.of(rays), piece.of(blocked), piece.query);
+                   });
+               });
+    module.def("raycast_all", [](Snapshot model, Rays rays, std::size_t max_hits, Options options) {
+        return find_lists<Hit>(rays.size(), options, [&](const Query& query) {
+            return raycast_all(model.scene, rays, {max_hits}, query);
+        });
+    });
+    module.def("ray_surfaces", [](Snapshot model, Rays rays, std::span<const Hit> hits,
+                                  unsigned threads, std::span<Surface> surfaces) {
+        describe_rows(hits, threads, surfaces,
+                      [&](std::size_t row) { return surface(model.scene, rays[row], hits[row]); });
+    });
+}
+
+void bind_picks(nb::module_& module) {
+    module.def("pick_one", pick_one, nb::arg(), nb::arg(), nb::arg().none());
+    module.def("pick", [](Snapshot model, const Camera& camera, Pixels pixels, Options options,
+                          std::span<Hit> hits) {
+        run_in_pieces(pixels.size(), options, [&](const Piece& piece) {
+            pick(model.scene, camera, piece.of(pixels), piece.of(hits), piece.query);
+        });
+    });
+    module.def("pick_image",
+               [](Snapshot model, const Camera& camera, Options options, std::span<Hit> hits) {
+                   run_at_once(hits.size(), options, [&](const Query& query) {
+                       pick_image(model.scene, camera, hits, query);
+                   });
+               });
+    module.def("pick_all", [](Snapshot model, const Camera& camera, Pixels pixels,
+                              std::size_t max_hits, Options options) {
+        return find_lists<Hit>(pixels.size(), options, [&](const Query& query) {
+            return pick_all(model.scene, camera, pixels, {max_hits}, query);
+        });
+    });
+    module.def("pick_surfaces",
+               [](Snapshot model, const Camera& camera, Pixels pixels, std::span<const Hit> hits,
+                  unsigned threads, std::span<Surface> surfaces) {
+                   describe_rows(hits, threads, surfaces, [&](std::size_t row) {
+                       return surface(model.scene, camera, pixels[row], hits[row]);
+                   });
+               });
+    module.def("pick_near", [](Snapshot model, const Camera& camera, Pixels cursors,
+                               float radius_px, Options options, std::span<NearHit> hits) {
+        run_watched(cursors.size(), options, [&](const Query& query) {
+            pick_near(model.scene, camera, cursors, hits, {radius_px}, query);
+        });
+    });
+    module.def("snap", [](Snapshot model, const Camera& camera, Pixels cursors, int to,
+                          float radius_px, Options options, std::span<Snap> snaps) {
+        run_watched(cursors.size(), options, [&](const Query& query) {
+            snap(model.scene, camera, cursors, snaps, {static_cast<SnapTo>(to), radius_px}, query);
+        });
+    });
+}
+
+void bind_selection(nb::module_& module) {
+    nb::class_<Region>(module, "Region")
+        .def_static("rectangle",
+                    [](Pixels corners) { return Region::rectangle(corners[0], corners[1]); })
+        .def_static("lasso", Region::lasso)
+        .def("contains", [](const Region& region, Pixels pixels, std::span<std::uint8_t> out) {
+            for (std::size_t i = 0; i < pixels.size(); ++i)
+                out[i] = region.contains(pixels[i]) ? 1 : 0;
+        });
+    module.def("select", [](Snapshot model, const Camera& camera,
+                            const std::vector<Region>& regions, bool triangles, bool through,
+                            bool wholly_inside, Options options) {
+        const SelectOptions how{through, wholly_inside};
+        if (triangles) {
+            return find_lists<SelectedTriangle>(regions.size(), options, [&](const Query& query) {
+                return select_triangles(model.scene, camera, regions, how, query);
+            });
+        }
+        return find_lists<ObjectId>(regions.size(), options, [&](const Query& query) {
+            return select_objects(model.scene, camera, regions, how, query);
+        });
+    });
+    module.def("visible_objects", [](Snapshot model, const Camera& camera, double draw_distance,
+                                     bool nearest_first, std::uint32_t mask) {
+        return bytes_of([&] {
+            const Unlocked unlocked;
+            return visible_objects(model.scene, Frustum(camera),
+                                   {draw_distance, nearest_first, mask})
+                .objects;
+        }());
+    });
+}
+
+void bind_points(nb::module_& module) {
+    module.def("nearest_point", [](Snapshot model, Points points, double max_distance,
+                                   Options options, std::span<NearestPoint> nearest) {
+        run_watched(points.size(), options, [&](const Query& query) {
+            nearest_point(model.scene, points, nearest, {max_distance}, query);
+        });
+    });
+    module.def("enclosing_object", [](Snapshot model, Points points, Options options,
+                                      std::span<ObjectId> objects) {
+        run_in_pieces(points.size(), options, [&](const Piece& piece) {
+            enclosing_object(model.scene, piece.of(points), piece.of(objects), piece.query);
+        });
+    });
+}
+
+// These need a snapshot with its hierarchy.
+void bind_entity_picks(nb::module_& module) {
+    using Wanted = const std::vector<std::string>&;
+    module.def("raycast_entity", [](Snapshot model, Rays rays, Wanted tags, bool look_through,
+                                    Options options, std::span<EntityHit> hits) {
+        run_in_pieces(rays.size(), options, [&](const Piece& piece) {
+            raycast_entity(model.scene, *model.hierarchy, piece.of(rays), piece.of(hits),
+                           {tags, look_through, piece.query});
+        });
+    });
+    module.def("pick_entity", [](Snapshot model, const Camera& camera, Pixels pixels, Wanted tags,
+                                 bool look_through, Options options, std::span<EntityHit> hits) {
+        run_in_pieces(pixels.size(), options, [&](const Piece& piece) {
+            pick_entity(model.scene, *model.hierarchy, camera, piece.of(pixels), piece.of(hits),
+                        {tags, look_through, piece.query});
+        });
+    });
+    module.def("raycast_all_entities", [](Snapshot model, Rays rays, Wanted tags, Options options) {
+        return find_lists<EntityHit>(rays.size(), options, [&](const Query& query) {
+            return raycast_all_entities(model.scene, *model.hierarchy, rays, {tags, false, query});
+        });
+    });
+    module.def("pick_all_entities", [](Snapshot model, const Camera& camera, Pixels pixels,
+                                       Wanted tags, Options options) {
+        return find_lists<EntityHit>(pixels.size(), options, [&](const Query& query) {
+            return pick_all_entities(model.scene, *model.hierarchy, camera, pixels,
+                                     {tags, false, query});
+        });
+    });
+}
+
+}  // namespace
+
+void bind_queries(nb::module_& module) {
+    nb::class_<OwnedQuery>(module, "Query")
+        .def_static(
+            "make",
+            [](unsigned threads, std::uint32_t mask, int cull, std::span<const glm::dvec4> planes,
+               std::span<const Skip> skips, nb::handle filter, bool bounds_only) {
+                return OwnedQuery{{.threads = threads,
+                                   .mask = mask,
+                                   .cull = static_cast<Cull>(cull),
+                                   .bounds_only = bounds_only},
+                                  {planes.begin(), planes.end()},
+                                  {skips.begin(), skips.end()},
+                                  nb::borrow(filter)};
+            },
+            nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+    bind_rays(module);
+    bind_picks(module);
+    bind_selection(module);
+    bind_points(module);
+    bind_entity_picks(module);
+}
+
+}  // namespace raypick::python

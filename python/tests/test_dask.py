@@ -1,0 +1,124 @@
+"""A cluster of worker processes on the loopback interface."""
+
+import os
+import runpy
+import signal
+
+import cloudpickle
+import dask
+import dask.array as da
+import distributed
+import numpy as np
+import pytest
+from helpers import ROOT, pixels_of, random_rays
+
+import raypick
+from raypick.dask import SharedScene
+
+FIELDS = ["hit", "t", "u", "v", "object", "triangle", "face", "point", "normal", "distance"]
+
+
+@pytest.fixture(scope="module")
+def client():
+    where = {"host": "127.0.0.1", "dashboard_address": None}
+    with distributed.Client(n_workers=2, threads_per_worker=1, processes=True, **where) as client:
+        yield client
+
+
+@pytest.fixture
+def shared(harbour, client):
+    with SharedScene(harbour, client) as shared:
+        yield shared
+
+
+def assert_same_bits(records, hits):
+    assert records.shape == hits.shape and hits.hit.any()
+    for field in records.dtype.names:
+        assert records[field].tobytes() == getattr(hits, field).tobytes(), field
+
+
+def test_rays_in_any_chunks_give_the_bits_of_one_machine(harbour, shared):
+    origins, directions = random_rays(harbour, 30, 40)
+    lazy = da.from_array(origins, (16, 25, 2)), da.from_array(directions, (20, 40, 3))
+    hits = shared.raycast(*lazy, fields=FIELDS, cull="back")
+    assert hits["point"].shape == (30, 40, 3)
+    assert_same_bits(hits.compute(), harbour.raycast(origins, directions, cull="back"))
+    blocked = shared.occluded(*lazy, t_max=3).compute()
+    assert np.array_equal(blocked, harbour.occluded(origins, directions, t_max=3))
+
+
+def test_rays_broadcast_as_on_one_machine(harbour, shared):
+    directions, reach = random_rays(harbour, 50)[1], np.array([[5], [50]])
+    hits = shared.raycast((0, 9, 0), da.from_array(directions, (20, 3)), t_max=reach)
+    assert_same_bits(hits.compute(), harbour.raycast((0, 9, 0), directions, t_max=reach))
+
+
+def test_each_camera_gives_its_image(harbour, shared, camera):
+    cameras = [camera, raypick.Camera((0, 50, 0), (0, 0, 0), width=96, height=54)]
+    images = shared.pick_images(cameras, fields=["object", "depth"]).compute()
+    for image, each in zip(images, cameras, strict=True):
+        assert_same_bits(image, harbour.pick_image(each))
+
+
+def test_the_scene_reaches_each_worker_once_and_leaves_on_closing(harbour, client, camera):
+    def held(dask_worker):
+        return [id(p.scene) for name, p in dask_worker.plugins.items() if "raypick" in name]
+
+    with SharedScene(harbour) as shared:
+        before = client.run(held)
+        hits = shared.raycast(camera.eye, da.ones((4000, 3), chunks=(200, 3)))
+        assert len(cloudpickle.dumps(hits)) < len(harbour.save_bytes()) / 10
+        hits.compute()
+        dask.compute(shared.map(lambda scene, i: scene.remove(i), range(4)))
+        assert dask.compute(*shared.map(lambda scene, i: i in scene, range(4))) == (True,) * 4
+        assert client.run(held) == before and [len(ids) for ids in before.values()] == [1, 1]
+    assert not any(client.run(held).values())
+    with pytest.raises(RuntimeError, match="before it is closed"):
+        hits.compute()
+
+
+def test_bad_arguments_are_refused_before_any_task_runs(shared, camera):
+    with pytest.raises(ValueError, match=r"directions .*\(5, 2\)"):
+        shared.raycast((0, 0, 0), da.ones((5, 2)))
+    with pytest.raises(ValueError, match="colour"):
+        shared.pick_images([camera], fields=["colour"])
+    with pytest.raises(ValueError, match=r"one \(height, width\)"):
+        shared.pick_images([camera, raypick.Camera()])
+    with pytest.raises(TypeError, match="skips"):
+        shared.raycast((0, 0, 0), (0, 0, 1), skips=(0, 0))
+
+
+def test_the_example_recovers_the_classes_from_noisy_masks(harbour, client):
+    example = runpy.run_path(str(ROOT / "python/examples/label_faces.py"))
+    cameras = example["orbit"](harbour, 4)
+    labels = example["label"](harbour, cameras, client)
+    hits = harbour.pick(cameras[0], pixels_of(cameras[0])[::4, ::4])
+    hits = hits[hits.hit]
+    found = labels[example["first_triangles"](harbour)[hits.object] + hits.triangle]
+    assert np.mean(found == example["class_of"](hits.normal)) > 0.98  # The masks have 0.8.
+
+
+def test_a_worker_killed_midway_changes_no_bit(harbour, shared, client):
+    origins, directions = random_rays(harbour, 8000)
+    waiting, go = distributed.Queue(), distributed.Event()
+
+    def hold_back_one(block, block_id=None):
+        if block_id[0] == 4 and not go.is_set():
+            waiting.put(os.getpid())
+            go.wait(timeout=120)
+        return block
+
+    lazy = da.from_array(directions, (1000, 3)).map_blocks(hold_back_one, meta=directions[:0])
+    result = client.compute(shared.raycast(origins, lazy, fields=FIELDS))
+    victim = waiting.get(timeout=120)
+    assert victim in client.run(os.getpid).values() and victim != os.getpid()
+    assert not result.done()
+    os.kill(victim, signal.SIGKILL)
+    go.set()
+    assert_same_bits(result.result(timeout=120), harbour.raycast(origins, directions))
+
+    # Its nanny starts another, which is sent the scene too.
+    client.wait_for_workers(2, timeout=120)
+    for worker in client.nthreads():
+        (task,) = shared.map(lambda scene, _: scene.object_count, [0])
+        assert client.compute(task, workers=worker).result(timeout=120) == harbour.object_count
