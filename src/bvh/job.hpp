@@ -69,6 +69,9 @@ struct Rows {
         return offsets != nullptr ? Rows{first, offsets + from, size}
                                   : Rows{first + from, nullptr, size};
     }
+    [[nodiscard]] Rows after(unsigned skipped) const {
+        return skipped < count ? part(skipped, count) : Rows{};
+    }
 };
 
 // A tile is up to 32 packets of 8 rays; in an image, a square of this side.

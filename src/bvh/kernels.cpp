@@ -7,6 +7,7 @@
 #include "bvh/kernels/nearest.hpp"
 #include "bvh/kernels/packet.hpp"
 #include "bvh/kernels/single.hpp"
+#include "bvh/kernels/spots.hpp"
 #include "bvh/kernels/tile_sources.hpp"
 
 namespace raypick::bvh::RAYPICK_ISA {
@@ -21,6 +22,8 @@ extern constinit const Kernels table{
     .trace_pixel_tiles = trace_pixel_tiles,
     .trace_ray_tiles = trace_ray_tiles,
     .make_rays = make_rays,
+    .find_spots = find_spots,
+    .find_cells = find_cells,
     .is_good = is_good,
     .cut_ray = cut_ray,
     .move_ray = move_ray,

@@ -7,6 +7,7 @@
 #include "bvh/nearest_search.hpp"
 #include "bvh/ray_grid.hpp"
 #include "bvh/shape.hpp"
+#include "bvh/spots.hpp"
 
 namespace raypick::bvh {
 
@@ -26,6 +27,10 @@ struct Kernels {
     void (*trace_ray_tiles)(const Job&, Shared, const Ray* rays, const Rows& rows);
 
     void (*make_rays)(const RayGrid&, const Pixel* pixels, const Rows& rows, bool clip, Ray* rays);
+    void (*find_spots)(const Ray& model, Shared, const Ray* rays, std::size_t step,
+                       std::size_t count, Spot* spots);
+    void (*find_cells)(const CellGrid&, const Spot* spots, std::size_t count, std::uint32_t* keys);
+
     bool (*is_good)(const Ray&);
     Ray (*cut_ray)(const Job&, Ray);
     ObjectRay (*move_ray)(const Instance&, const Ray&);

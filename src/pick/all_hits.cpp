@@ -13,6 +13,7 @@
 #include "pick/merge_hits.hpp"
 #include "pick/rows.hpp"
 #include "raypick/camera.hpp"
+#include "scene/binning.hpp"
 #include "scene/driver.hpp"
 #include "scene/likeness.hpp"
 #include "scene/object_space.hpp"
@@ -303,7 +304,8 @@ Lists<Hit> raycast_all(const Scene& scene, std::span<const Ray> rays, const AllH
         return detail::run_of_alike_rays(
             begin, begin + run.length,
             [&](std::size_t first, std::size_t step, std::size_t count, detail::Spot* spots) {
-                find_spots(plain[begin], run.shared, plain + first, step, count, spots);
+                bvh::kernels().find_spots(plain[begin], run.shared, plain + first, step, count,
+                                          spots);
             });
     };
     const auto ray_of = [&](std::size_t row) { return rays[row]; };

@@ -6,17 +6,18 @@
 #include <vector>
 
 #include "bvh/buffer.hpp"
+#include "bvh/kernels.hpp"
 #include "bvh/parallel.hpp"
 
 namespace raypick::detail {
 namespace {
 
-constexpr unsigned face_count = 6;
+using bvh::face_count;
+using bvh::step_bits;
 
-// A cell is 64 x 64 steps of the curve, and is sized to hold about as many rows.
-constexpr unsigned side_bits = 6;
-constexpr unsigned cell_side = 1U << side_bits;
-constexpr unsigned curve_bits = 2 * side_bits;
+// A cell is sized to hold about as many rows as the curve has steps in it.
+constexpr unsigned cell_side = 1U << step_bits;
+constexpr unsigned curve_bits = 2 * step_bits;
 constexpr unsigned curve_length = 1U << curve_bits;
 
 // A sorted entry is a place on the curve, and above it a row within the block.
@@ -31,7 +32,7 @@ constexpr auto hilbert_curve = [] {
         unsigned x = cell % cell_side;
         unsigned y = cell / cell_side;
         unsigned place = 0;
-        for (unsigned bit = side_bits; bit-- > 0;) {
+        for (unsigned bit = step_bits; bit-- > 0;) {
             const unsigned right = x >> bit & 1;
             const unsigned up = y >> bit & 1;
             place = place * 4 + ((3 * right) ^ up);
@@ -85,79 +86,53 @@ float square_side(const Faces& faces, float count) {
     return std::max(std::sqrt(area / count), length / count);
 }
 
-// One axis of a face's cells.
-struct Ruler {
-    float start, scale, last;
+// Sets one axis of a face, and returns its number of cells.
+float set_ruler(bvh::Ruler& ruler, unsigned face, float low, float length, float side) {
+    const float cells = std::max(1.0f, std::round(length / side));
+    // Samples fall a little short of the ends. A thin face keeps its steps nearly square.
+    const float covered = std::max(1.02f * length, side / 2);
+    ruler.start[face] = low - (covered - length) / 2;
+    ruler.scale[face] = cells * cell_side / covered;
+    ruler.last[face] = cells * cell_side - 1;
+    return cells;
+}
 
-    Ruler() = default;
-    Ruler(float low, float length, float side) {
-        const float cells = std::max(1.0f, std::round(length / side));
-        // Samples fall a little short of the ends. A thin face keeps its steps nearly square.
-        const float covered = std::max(1.02f * length, side / 2);
-        start = low - (covered - length) / 2;
-        scale = cells * cell_side / covered;
-        last = cells * cell_side - 1;
-    }
-
-    [[nodiscard]] unsigned cells() const { return static_cast<unsigned>(last) / cell_side + 1; }
-
-    [[nodiscard]] unsigned step_at(float position) const {
-        float step = (position - start) * scale;
-        step = step > 0 ? step : 0;
-        return static_cast<unsigned>(static_cast<int>(step < last ? step : last));
-    }
+struct Cells {
+    bvh::CellGrid grid{};
+    unsigned count = 0;
 };
 
-class Cells {
-public:
-    Cells(const Faces& faces, std::size_t rows) {
-        const float side = std::max(
-            square_side(faces, std::ceil(static_cast<float>(rows) / curve_length)), 0x1p-100f);
-        for (unsigned i = 0; i < face_count; ++i) {
-            const Ruler x(faces[i].x_low, faces[i].width(), side);
-            const Ruler y(faces[i].y_low, faces[i].height(), side);
-            grids_[i] = {x, y, x.cells(), count_};
-            count_ += x.cells() * y.cells();
-        }
+Cells cells_for(const Faces& faces, std::size_t rows) {
+    const float side =
+        std::max(square_side(faces, std::ceil(static_cast<float>(rows) / curve_length)), 0x1p-100f);
+    Cells cells;
+    for (unsigned i = 0; i < face_count; ++i) {
+        const float columns = set_ruler(cells.grid.x, i, faces[i].x_low, faces[i].width(), side);
+        cells.grid.columns[i] = columns;
+        cells.grid.first_cell[i] = cells.count;
+        cells.count += static_cast<unsigned>(
+            columns * set_ruler(cells.grid.y, i, faces[i].y_low, faces[i].height(), side));
     }
-
-    [[nodiscard]] unsigned count() const { return count_; }
-
-    // The cell, and below it the place on the curve.
-    [[nodiscard]] std::uint32_t key_of(const Spot& spot) const {
-        const Grid& grid = grids_[spot.face];
-        const unsigned x = grid.x.step_at(spot.x);
-        const unsigned y = grid.y.step_at(spot.y);
-        const unsigned cell = grid.first + y / cell_side * grid.columns + x / cell_side;
-        return cell << curve_bits | hilbert_curve[y % cell_side * cell_side + x % cell_side];
-    }
-
-private:
-    struct Grid {
-        Ruler x, y;
-        unsigned columns, first;
-    };
-    std::array<Grid, face_count> grids_;
-    unsigned count_ = 0;
-};
+    return cells;
+}
 
 // Sorts a block's entries by cell. `ends` gets the end of each cell's.
 void sort_block(const Cells& cells, std::size_t first, std::size_t count, SpotSource spots_of,
-                std::uint32_t* entries, std::uint16_t* ends) {
-    const bvh::Buffer<std::uint32_t> keys(count);
-    std::fill_n(ends, cells.count(), 0);
-    std::array<Spot, 256> spots;
+                std::uint32_t* entries, std::uint32_t* ends) {
+    const bvh::Buffer<std::uint32_t> buffer(count + 8);
+    std::uint32_t* keys = buffer.data();
+    std::array<Spot, 128> spots{};
     for (std::size_t done = 0; done < count; done += spots.size()) {
         const std::size_t some = std::min(spots.size(), count - done);
         spots_of(first + done, 1, some, spots.data());
-        for (std::size_t i = 0; i < some; ++i) {
-            keys[done + i] = cells.key_of(spots[i]);
-            ++ends[keys[done + i] >> curve_bits];
-        }
+        bvh::kernels().find_cells(cells.grid, spots.data(), some, keys + done);
     }
-    std::exclusive_scan(ends, ends + cells.count(), ends, std::uint16_t{0});
+    std::fill_n(ends, cells.count, 0);
+    for (std::size_t row = 0; row < count; ++row) ++ends[keys[row] >> curve_bits];
+    std::exclusive_scan(ends, ends + cells.count, ends, 0U);
     for (std::uint32_t row = 0; row < count; ++row) {
-        entries[ends[keys[row] >> curve_bits]++] = row << curve_bits | keys[row] % curve_length;
+        entries[ends[keys[row] >> curve_bits]++] =
+            row << curve_bits | hilbert_curve[keys[row] % curve_length];
     }
 }
 
@@ -166,11 +141,11 @@ struct Blocks {
     std::size_t count;
     unsigned cell_count;
     bvh::Buffer<std::uint32_t> entries;
-    bvh::Buffer<std::uint16_t> ends;
+    bvh::Buffer<std::uint32_t> ends;
 
     [[nodiscard]] std::span<const std::uint32_t> of_cell(std::size_t block,
                                                          std::size_t cell) const {
-        const std::uint16_t* end = &ends[block * cell_count + cell];
+        const std::uint32_t* end = &ends[block * cell_count + cell];
         const std::uint32_t* all = &entries[block * rows_per_block];
         return {all + (cell == 0 ? 0 : end[-1]), all + *end};
     }
@@ -220,13 +195,13 @@ void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows) 
 
 void trace_binned(std::size_t first, std::size_t count, unsigned threads, SpotSource spots_of,
                   bvh::FunctionRef<void(const bvh::Rows&)> trace) {
-    const Cells cells(sample_faces<256>(first, count, spots_of), count);
+    const Cells cells = cells_for(sample_faces<256>(first, count, spots_of), count);
     const std::size_t block_count = (count + rows_per_block - 1) / rows_per_block;
-    const Blocks blocks{block_count, cells.count(), bvh::Buffer<std::uint32_t>(count),
-                        bvh::Buffer<std::uint16_t>(block_count * cells.count())};
+    const Blocks blocks{block_count, cells.count, bvh::Buffer<std::uint32_t>(count),
+                        bvh::Buffer<std::uint32_t>(block_count * cells.count)};
     bvh::parallel_for(count, rows_per_block, threads, [&](std::size_t begin, std::size_t end) {
         sort_block(cells, first + begin, end - begin, spots_of, &blocks.entries[begin],
-                   &blocks.ends[begin / rows_per_block * cells.count()]);
+                   &blocks.ends[begin / rows_per_block * cells.count]);
     });
     const std::vector<CellPart> parts = parts_of(blocks);
     bvh::parallel_for(parts.size(), 1, count > curve_length ? threads : 1,

@@ -12,18 +12,14 @@
 
 #include "bvh/function_ref.hpp"
 #include "bvh/job.hpp"
+#include "bvh/spots.hpp"
 
 namespace raypick::detail {
 
 // The most rows that are sorted together. It bounds the scratch memory, at 4 bytes a row.
 inline constexpr std::size_t most_binned_rows = std::size_t{1} << 21;
 
-// Where a query is: a click's pixel, a parallel ray's origin, or the slopes of a diverging ray on
-// one of the six faces of a cube. The coordinates may be anything, NaN too.
-struct Spot {
-    float x, y;
-    unsigned face;
-};
+using bvh::Spot;
 
 // Writes the spots of `count` rows, from `first` on and `step` apart.
 using SpotSource =

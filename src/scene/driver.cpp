@@ -82,7 +82,7 @@ struct AlikeRays {
     bvh::Shared shared;
 
     void operator()(std::size_t first, std::size_t step, std::size_t count, Spot* spots) const {
-        find_spots(model, shared, rays + first, step, count, spots);
+        call.route.kernels->find_spots(model, shared, rays + first, step, count, spots);
     }
     [[nodiscard]] float width_of_unit() const {
         return shared == bvh::Shared::origin ? viewing_distance(*call.job.world, model.origin) : 1;

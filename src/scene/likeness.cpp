@@ -64,29 +64,6 @@ bool make_tight_packets(const bvh::World& world, const bvh::Ray* rays, std::size
     return true;
 }
 
-void find_spots(const bvh::Ray& model, bvh::Shared shared, const bvh::Ray* rays, std::size_t step,
-                std::size_t count, Spot* spots) {
-    if (shared == bvh::Shared::origin) {
-        for (std::size_t i = 0; i < count; ++i) {
-            const bvh::Float3& d = rays[i * step].direction;
-            const bvh::Axes axes = bvh::axes_along(d);
-            const float scale = 1 / d[axes.z];
-            spots[i] = {d[axes.x] * scale, d[axes.y] * scale,
-                        2 * static_cast<unsigned>(axes.z) + (scale < 0 ? 1 : 0)};
-        }
-        return;
-    }
-    const bvh::Axes axes = bvh::axes_along(model.direction);
-    const double x_slope = model.direction[axes.x] / model.direction[axes.z];
-    const double y_slope = model.direction[axes.y] / model.direction[axes.z];
-    for (std::size_t i = 0; i < count; ++i) {
-        const bvh::Double3& origin = rays[i * step].origin;
-        const double depth = origin[axes.z] - model.origin[axes.z];
-        spots[i] = {static_cast<float>(origin[axes.x] - model.origin[axes.x] - depth * x_slope),
-                    static_cast<float>(origin[axes.y] - model.origin[axes.y] - depth * y_slope), 0};
-    }
-}
-
 float viewing_distance(const bvh::World& world, const bvh::Double3& origin) {
     return std::max(distance_between(origin, world.centre) - world.radius / 2, world.radius / 4);
 }

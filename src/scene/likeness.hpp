@@ -6,7 +6,6 @@
 
 #include "bvh/job.hpp"
 #include "bvh/ray_grid.hpp"
-#include "scene/binning.hpp"
 
 namespace raypick::detail {
 
@@ -20,10 +19,6 @@ Run run_at(const bvh::Ray* rays, std::size_t count);
 
 // True if rays that follow each other seem to stay within a leaf or so of each other.
 bool make_tight_packets(const bvh::World& world, const bvh::Ray* rays, std::size_t count);
-
-// The spots of `count` rays, `step` apart, that share something with `model`.
-void find_spots(const bvh::Ray& model, bvh::Shared shared, const bvh::Ray* rays, std::size_t step,
-                std::size_t count, Spot* spots);
 
 // About how far rays from `origin` go before they meet the scene.
 float viewing_distance(const bvh::World& world, const bvh::Double3& origin);

@@ -99,6 +99,7 @@ RAYPICK_INLINE float32x4_t pick_lanes(f32x8 a, uint32x4_t lanes) {
     const uint32x4_t bytes = vmlaq_n_u32(vdupq_n_u32(0x03020100), vandq_u32(lanes, vdupq_n_u32(7)), 0x04040404);
     return vreinterpretq_f32_u8(vqtbl2q_u8(table, vreinterpretq_u8_u32(bytes)));
 }
+template <int lanes> RAYPICK_INLINE f32x8 blend(f32x8 a, f32x8 b) { return select({vtstq_u32(vdupq_n_u32(lanes), uint32x4_t{1, 2, 4, 8}), vtstq_u32(vdupq_n_u32(lanes), uint32x4_t{16, 32, 64, 128})}, b, a); }
 RAYPICK_INLINE f32x8 permute(f32x8 a, u32x8 lanes) { return {pick_lanes(a, lanes.lo), pick_lanes(a, lanes.hi)}; }
 RAYPICK_INLINE f32x8 swap_halves(f32x8 a) { return {a.hi, a.lo}; }
 RAYPICK_INLINE f32x8 swap_pairs(f32x8 a) { return {vextq_f32(a.lo, a.lo, 2), vextq_f32(a.hi, a.hi, 2)}; }

@@ -104,6 +104,8 @@ inline unsigned lane_bits(mask8 a) { RAYPICK_BITS(8, a.v[i] != 0); }
 inline unsigned sign_bits(f32x8 a) { RAYPICK_BITS(8, std::signbit(a.v[i])); }
 inline f32x8 select(mask8 m, f32x8 a, f32x8 b) { RAYPICK_LANES(f32x8, m.v[i] != 0 ? a.v[i] : b.v[i]); }
 
+// `b` in these lanes, and `a` in the others.
+template <int lanes> f32x8 blend(f32x8 a, f32x8 b) { RAYPICK_LANES(f32x8, (lanes >> i & 1) != 0 ? b.v[i] : a.v[i]); }
 // Only the low 3 bits of each of `lanes` count.
 inline f32x8 permute(f32x8 a, u32x8 lanes) { RAYPICK_LANES(f32x8, a.v[lanes.v[i] & 7]); }
 inline f32x8 swap_halves(f32x8 a) { RAYPICK_LANES(f32x8, a.v[i ^ 4]); }

@@ -36,7 +36,7 @@ inline constexpr auto lanes_in_set = [] {
 RAYPICK_SIMD_BEGIN
 namespace raypick::simd::RAYPICK_ISA {
 
-RAYPICK_INLINE int lowest(unsigned bits) { return __builtin_ctz(bits); }
+RAYPICK_INLINE unsigned lowest(unsigned bits) { return __builtin_ctz(bits); }
 RAYPICK_INLINE unsigned count_of(unsigned bits) { return __builtin_popcount(bits); }
 RAYPICK_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
 
@@ -104,6 +104,15 @@ RAYPICK_INLINE Quads transpose(const Quads& q) {
 RAYPICK_INLINE Quads gather_quads(const float* const (&at)[8]) {
     return transpose({load_halves(at[0], at[4]), load_halves(at[1], at[5]),
                       load_halves(at[2], at[6]), load_halves(at[3], at[7])});
+}
+
+// Reads one float at each address.
+RAYPICK_INLINE f32x8 gather(const float* const (&at)[8], int offset) {
+    f32x8 lanes[8];
+    for (int i = 0; i < 8; ++i) lanes[i] = splat(at[i][offset]);
+    return blend<0xf0>(
+        blend<0xcc>(blend<0xaa>(lanes[0], lanes[1]), blend<0xaa>(lanes[2], lanes[3])),
+        blend<0xcc>(blend<0xaa>(lanes[4], lanes[5]), blend<0xaa>(lanes[6], lanes[7])));
 }
 
 RAYPICK_INLINE void scatter_quads(float* const (&at)[8], const Quads& fields) {

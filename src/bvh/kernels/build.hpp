@@ -21,6 +21,8 @@ struct Build {
     Item* items[2];  // Each split copies its run from one to the other.
     unsigned leaf_shift;
     f32x8 unit;
+    // A leaf is split only to save this much area, as each half takes as much memory as the whole.
+    float least_gain;
 };
 
 // Items that are to become a subtree.
@@ -34,7 +36,7 @@ struct Run {
 
 // Halving from here on would just reach the leaves within the depth limit.
 RAYPICK_INLINE bool must_halve(const Build& build, const Run& run) {
-    return run.depth + 32 - __builtin_clz((run.count - 1) >> build.leaf_shift) >= max_depth;
+    return run.depth + 32 - __builtin_clz((run.count - 1) >> build.leaf_shift | 1) >= max_depth;
 }
 
 RAYPICK_INLINE void begin_halves(const Run& run, std::size_t on_left, int side, Fork& fork,
@@ -69,18 +71,30 @@ inline void halve_run(const Build& build, const Run& run, Fork& fork, Run& left,
               left.extent.centres, right.extent.centres);
 }
 
+// Returns false if the run is best left as a leaf.
+RAYPICK_INLINE bool try_to_split(const Build& build, const Run& run, Fork& fork, Run& left,
+                                 Run& right) {
+    const bool fits = run.count <= 1U << build.leaf_shift;
+    const float area = fits ? half_area(run.extent.box, build.unit) : 0;
+    if (fits && (run.count == 1 || area <= build.least_gain || run.depth >= max_depth))
+        return false;
+    split_run(build, run, fork, left, right);
+    return !fits ||
+           area - half_area(left.extent.box, build.unit) - half_area(right.extent.box, build.unit) >
+               build.least_gain;
+}
+
 // A run of n items has at most n - 1 forks, so it can take their places from its own `begin` on.
 inline void build_subtree(const Build& build, const Run& run, std::uint32_t& next_fork) {
-    if (run.count <= 1U << build.leaf_shift) {
+    Fork& fork = build.tree.forks[next_fork];
+    Run left, right;
+    if (!try_to_split(build, run, fork, left, right)) {
         for (std::uint32_t i = run.begin; i < run.begin + run.count; ++i)
             build.tree.ids[i] = build.items[run.side][i].id;
         *run.branch = {run.begin, run.count};
         return;
     }
-    *run.branch = {next_fork, 0};
-    Fork& fork = build.tree.forks[next_fork++];
-    Run left, right;
-    split_run(build, run, fork, left, right);
+    *run.branch = {next_fork++, 0};
     build_subtree(build, left, next_fork);
     build_subtree(build, right, next_fork);
     set_costs(build.tree, fork, half_area(run.extent.box, build.unit));
@@ -167,10 +181,12 @@ inline Shape build_shape(Item* items, std::size_t count, Level level, unsigned t
     const Buffer<std::uint32_t> ids(count + width);
     Branch root{};
     const Run whole{measure(items, count), 0, static_cast<std::uint32_t>(count), 0, 0, &root};
-    const Build build{{level, forks.data(), ids.data()},
-                      {items, copy.data()},
-                      level == Level::top ? 0U : 3U,
-                      unit_for(whole.extent.box)};
+    const unsigned leaf_shift = level == Level::top ? 0 : 3;
+    const f32x8 unit = unit_for(whole.extent.box);
+    // One leaf's share of the whole.
+    const float least_gain = half_area(whole.extent.box, unit) * width / static_cast<float>(count);
+    const Build build{
+        {level, forks.data(), ids.data()}, {items, copy.data()}, leaf_shift, unit, least_gain};
     const unsigned workers = count > least_share ? thread_count(threads) : 1;
     if (workers > 1) {
         build_in_parallel(build, whole, workers);

@@ -3,6 +3,8 @@
 // BVHs", 2017).
 #pragma once
 
+#include <algorithm>
+
 #include "bvh/kernels/split.hpp"
 #include "bvh/shape.hpp"
 
@@ -94,6 +96,9 @@ inline void add_children(const BinaryTree& tree, Branch branch, Link link, Shape
     if (branch.count != 0) return;
     Slots slots;
     spread_fork(tree, tree.forks[branch.index], width, slots);
+    // A ray that wants any hit takes the last slots first, and a leaf may end it at once.
+    std::partition(slots.branches, slots.branches + slots.count,
+                   [](Branch child) { return child.count == 0; });
     for (unsigned i = 0; i < slots.count; ++i) {
         const Link child = add_branch(tree, slots.branches[i], shape);
         shape.nodes[index_of(link)][i] = child;

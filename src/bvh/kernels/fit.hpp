@@ -80,17 +80,18 @@ inline void fill_leaves(const MeshView& mesh, const std::array<std::uint32_t, wi
     for (std::size_t i = 0; i < count; ++i) boxes[i] = fill_leaf(mesh, ids[i].data(), leaves[i]);
 }
 
-// Sorts the children for each octant, one in each lane, by how far along its diagonal they start.
+// Sorts the children for each octant, one in each lane, by their centres along its diagonal.
 inline void order_children(Node& node, unsigned count) {
-    const mask8 negative[3] = {mask_of(0xaa), mask_of(0xcc), mask_of(0xf0)};
+    const f32x8 signs[3] = {lanes_of(1.f, -1.f, 1.f, -1.f, 1.f, -1.f, 1.f, -1.f),
+                            lanes_of(1.f, 1.f, -1.f, -1.f, 1.f, 1.f, -1.f, -1.f),
+                            lanes_of(1.f, 1.f, 1.f, 1.f, -1.f, -1.f, -1.f, -1.f)};
     f32x8 along[width];
     for (unsigned i = 0; i < width; ++i) {
         f32x8 sum = splat(0.0f);
-        for (int axis = 0; axis < 3; ++axis) {
-            sum = sum + select(negative[axis], -splat(node.planes[axis][1][i]),
-                               splat(node.planes[axis][0][i]));
-        }
-        along[i] = i < count ? sum : splat(-infinity);
+        for (int axis = 0; axis < 3; ++axis)
+            sum = fma(signs[axis], splat(node.planes[axis][0][i] + node.planes[axis][1][i]), sum);
+        // An empty box has NaN for its centre. It must still come before the unused slots.
+        along[i] = i < count ? max(sum, splat(-largest_float)) : splat(-infinity);
     }
     u32x8 order = splat(((1U << count) - 1) << 24);
     for (unsigned i = 1; i < width; ++i) {

@@ -55,6 +55,14 @@ struct Flights {
     }
 };
 
+// Eight rays' states are read and written four floats at a time.
+static_assert(offsetof(RayState, slabs) == 0 &&
+              offsetof(RayState, best) == offsetof(RayState, box_t_min) + 12);
+
+RAYPICK_INLINE float* field_of(RayState& state, std::size_t offset) {
+    return reinterpret_cast<float*>(reinterpret_cast<std::byte*>(&state) + offset);
+}
+
 // Takes a flight's next link from the top of a stack of `size`.
 template <bool two_levels>
 RAYPICK_INLINE void pop_link(Flight& flight, unsigned size, Link& next) {
@@ -67,7 +75,7 @@ RAYPICK_INLINE void pop_link(Flight& flight, unsigned size, Link& next) {
 // One step is a long chain of dependent operations. Cut into two loops, several rays' chains fit in
 // the processor at once.
 template <bool any_hit, bool two_levels>
-[[gnu::noinline]] void step_nodes(Flights& flights) {
+[[gnu::noinline]] void step_nodes(Flights& flights, FlightSet at_nodes) {
     struct Visit {
         f32x8 entries;
         const Node* node;
@@ -78,7 +86,7 @@ template <bool any_hit, bool two_levels>
     };
     Visit visits[rays_in_flight];
     Visit* end = visits;
-    for (FlightSet rest = flights.at(Kind::mesh_node, 6); rest != 0; rest &= rest - 1) {
+    for (FlightSet rest = at_nodes; rest != 0; rest &= rest - 1) {
         Flight& flight = flights.all[lowest(rest)];
         Link& next = flights.next[lowest(rest)];
         const SlabRay& slab = flight.state.slabs[two_levels ? next & 1 : 0];
@@ -117,79 +125,77 @@ RAYPICK_INLINE unsigned cull_stack(Stack& stack, unsigned size, f32x8 t_max) {
     return kept;
 }
 
-// What the float test of a leaf found.
-struct LeafVisit {
-    float t[8], u[8], v[8];
-    unsigned hits;
-    unsigned unsettled;
-};
+// Tests up to eight listed pairs of a flight and a triangle, one in each lane. Returns the flights
+// that took a hit.
+[[gnu::noinline]] inline FlightSet test_candidates(const Job& job, Flights& flights,
+                                                   const std::uint8_t* listed, unsigned count) {
+    Pairs pairs;
+    RayState* states[8];
+    std::uint32_t triangles[8];
+    const float* corners[8];
+    for (unsigned i = 0; i < 8; ++i) {
+        const unsigned pair = listed[i < count ? i : 0];
+        states[i] = &flights.all[pair / 8].state;
+        const Leaf& leaf = leaf_at(states[i]->slabs[0].tree, flights.next[pair / 8]);
+        corners[i] = reinterpret_cast<const float*>(leaf.vertices) + pair % 8;
+        triangles[i] = leaf.ids[pair % 8];
+    }
+    for (int k = 0; k < 9; ++k) store(pairs.vertices[k / 3][k % 3], gather(corners, 8 * k));
+    const auto fields_at = [&](std::size_t offset) __attribute__((always_inline)) {
+        const float* at[8];
+        for (int i = 0; i < 8; ++i) at[i] = field_of(*states[i], offset);
+        return gather_quads(at);
+    };
+    const Quads origin = fields_at(offsetof(SlabRay, near_origin));
+    const Quads direction = fields_at(offsetof(SlabRay, direction));
+    const Quads range = fields_at(offsetof(RayState, box_t_min));
+    store3(pairs.origin, {origin.a, origin.b, origin.c});
+    store3(pairs.direction, {direction.a, direction.b, direction.c});
 
-[[gnu::noinline]] inline bool test_hard_leaf(const Job& job, RayState& state, const Leaf& leaf) {
-    return test_leaf(job, state, leaf);
-}
-
-// `test_leaf`, with no branch where there is no doubt, no tie and no filter.
-template <bool any_hit>
-RAYPICK_INLINE void take_nearest(const Job& job, Flight& flight, const Leaf& leaf,
-                                 const LeafVisit& visit, Hit& unwanted) {
-    RayState& state = flight.state;
-    const unsigned hits = visit.hits;
-    if constexpr (any_hit) {
-        const bool hit = visit.unsettled != 0 ? test_hard_leaf(job, state, leaf) : hits != 0;
-        state.best.object = hit ? state.object : no_id;
-        flight.size = hit ? 1 : flight.size;
-    } else {
-        const f32x8 t = select(mask_of(hits), load(visit.t), splat(infinity));
-        const f32x8 least = min_of_lanes(t);
-        const unsigned nearest = lane_bits(t == least) & hits;
-        const unsigned ties = (nearest & (nearest - 1)) | lane_bits(least == splat(state.best.t));
-        if ((visit.unsettled | ties) != 0) [[unlikely]] {
-            test_hard_leaf(job, state, leaf);
-        } else {
-            const int i = lowest(nearest | 0x80);
-            Hit* const places[] = {&unwanted, &state.best};
-            *places[hits != 0 ? 1 : 0] = {visit.t[i], visit.u[i], visit.v[i], leaf.ids[i],
-                                          state.object};
-            state.box_t_max = first(min(slack_above(least), splat(state.box_t_max)));
+    Crossings crossings;
+    intersect(SeparatePairs{&pairs}, count < 8 ? (1U << count) - 1 : 0xff, range.c, range.d,
+              crossings);
+    const CrossingList list(crossings);
+    FlightSet hit = 0;
+    for (unsigned lanes = crossings.lanes; lanes != 0; lanes &= lanes - 1) {
+        const unsigned i = lowest(lanes);
+        RayState& state = *states[i];
+        if (accept(job, state, {list.t[i], list.u[i], list.v[i], triangles[i], state.object},
+                   crossings.from_behind >> i)) {
+            hit |= 1U << listed[i] / 8;
         }
     }
+    return hit;
 }
 
+// Few of a leaf's triangles get past the quick test. Those of all the flights are gathered, to
+// fill the lanes of the full one.
 template <bool any_hit, bool two_levels>
-[[gnu::noinline]] void step_leaves(const Job& job, Flights& flights) {
-    const FlightSet at_leaves = flights.at(Kind::leaf);
-    const unsigned filtered = job.filter ? 0xff : 0;
-    LeafVisit visits[rays_in_flight];
+[[gnu::noinline]] void step_leaves(const Job& job, Flights& flights, FlightSet at_leaves) {
+    PairList list;
+    unsigned count = 0;
     for (FlightSet rest = at_leaves; rest != 0; rest &= rest - 1) {
         const RayState& state = flights.all[lowest(rest)].state;
         const Leaf& leaf = leaf_at(state.slabs[0].tree, flights.next[lowest(rest)]);
-        const Estimate found = estimate(test_edges(pair_with(state, leaf), live_lanes(leaf)),
-                                        splat(state.t_min), splat(state.best.t));
-        LeafVisit& visit = visits[lowest(rest)];
-        store(visit.t, found.crossings.t);
-        store(visit.u, found.crossings.u);
-        store(visit.v, found.crossings.v);
-        visit.hits = found.crossings.lanes &
-                     lanes_on_sides(job.sides, state.flipped, found.crossings.from_behind);
-        visit.unsettled = found.unsettled() | (visit.hits & filtered);
+        count = list_lanes(list, count, lowest(rest),
+                           lanes_that_may_cross(pair_with(state, leaf)) & live_lanes(leaf));
+    }
+    FlightSet hit = 0;
+    for (unsigned from = 0; from < count; from += 8)
+        hit |= test_candidates(job, flights, list.pairs + from, count - from);
+    for (; hit != 0; hit &= hit - 1) {
+        Flight& flight = flights.all[lowest(hit)];
+        flight.size =
+            any_hit ? 1 : cull_stack(flight.stack, flight.size, splat(flight.state.box_t_max));
     }
     for (FlightSet rest = at_leaves; rest != 0; rest &= rest - 1) {
         Flight& flight = flights.all[lowest(rest)];
-        const Leaf& leaf = leaf_at(flight.state.slabs[0].tree, flights.next[lowest(rest)]);
-        take_nearest<any_hit>(job, flight, leaf, visits[lowest(rest)], flights.unwanted.best);
-    }
-    for (FlightSet rest = at_leaves; rest != 0; rest &= rest - 1) {
-        Flight& flight = flights.all[lowest(rest)];
-        pop_link<two_levels>(
-            flight,
-            any_hit ? flight.size
-                    : cull_stack(flight.stack, flight.size, splat(flight.state.box_t_max)),
-            flights.next[lowest(rest)]);
+        pop_link<two_levels>(flight, flight.size, flights.next[lowest(rest)]);
     }
 }
 
-[[gnu::noinline]] inline void step_objects(const Job& job, Flights& flights) {
-    for (FlightSet rest = flights.at(Kind::object); rest != 0; rest &= rest - 1) {
+[[gnu::noinline]] inline void step_objects(const Job& job, Flights& flights, FlightSet at_objects) {
+    for (FlightSet rest = at_objects; rest != 0; rest &= rest - 1) {
         Flight& flight = flights.all[lowest(rest)];
         Link& next = flights.next[lowest(rest)];
         const Instance& instance = instance_of(*job.world, object_of(next));
@@ -199,13 +205,22 @@ template <bool any_hit, bool two_levels>
     }
 }
 
+// Each loop costs something to start and to leave, so the rarer steps wait for company.
+RAYPICK_INLINE bool worth_a_loop(FlightSet waiting, FlightSet at_nodes) {
+    return 3 * count_of(waiting) > 2 * count_of(at_nodes);
+}
+
 template <bool any_hit, bool two_levels>
 RAYPICK_INLINE void take_round(const Job& job, Flights& flights) {
-    // A ray meets several nodes for each leaf.
-    step_nodes<any_hit, two_levels>(flights);
-    if constexpr (two_levels) step_objects(job, flights);
-    step_nodes<any_hit, two_levels>(flights);
-    step_leaves<any_hit, two_levels>(job, flights);
+    const FlightSet at_nodes = flights.at(Kind::mesh_node, 6);
+    const FlightSet at_leaves = flights.at(Kind::leaf);
+    step_nodes<any_hit, two_levels>(flights, at_nodes);
+    if (worth_a_loop(at_leaves, at_nodes))
+        step_leaves<any_hit, two_levels>(job, flights, at_leaves);
+    if constexpr (two_levels) {
+        const FlightSet at_objects = flights.at(Kind::object);
+        if (worth_a_loop(at_objects, at_nodes)) step_objects(job, flights, at_objects);
+    }
 }
 
 // Moves every ray on, and returns those that have finished. Their flights are free again.
@@ -247,7 +262,7 @@ RAYPICK_INLINE void launch(Flights& flights, const Start& start, const Launch& e
     for (RayState*& state : states) state = &flights.unwanted;
     for (; lanes != 0; lanes &= lanes - 1) {
         const int i = lowest(~flights.flying);
-        flights.flying |= 1U << i;
+        flights.flying |= FlightSet{1} << i;
         flights.next[i] = start.link;
         Flight& flight = flights.all[i];
         flight.size = 1;
@@ -263,8 +278,7 @@ RAYPICK_INLINE void launch(Flights& flights, const Start& start, const Launch& e
     const auto scatter = [&](std::size_t offset, const Quads& fields)
         __attribute__((always_inline)) {
         float* at[8];
-        for (int i = 0; i < 8; ++i)
-            at[i] = reinterpret_cast<float*>(reinterpret_cast<std::byte*>(states[i]) + offset);
+        for (int i = 0; i < 8; ++i) at[i] = field_of(*states[i], offset);
         scatter_quads(at, fields);
     };
     const std::size_t slab = top ? sizeof(SlabRay) : 0;
@@ -283,8 +297,6 @@ RAYPICK_INLINE void launch(Flights& flights, const Start& start, const Launch& e
     scatter(slab + offsetof(SlabRay, near_plane),
             {as_floats(first_planes(splat(0U), d.x)), as_floats(first_planes(splat(1U), d.y)),
              as_floats(first_planes(splat(2U), d.z)), as_floats(octant)});
-    static_assert(offsetof(RayState, slabs) == 0 &&
-                  offsetof(RayState, best) == offsetof(RayState, box_t_min) + 12);
     scatter(offsetof(RayState, box_t_min),
             {slack_below(t_min), slack_above(t_max), t_min, min(t_max, splat(largest_float))});
 }

@@ -70,8 +70,9 @@ inline void walk_packet_object(PacketWalk& walk, std::uint32_t object) {
 inline void walk_packet_leaf(PacketWalk& walk, const Leaf& leaf) {
     for (unsigned lanes = live_lanes(leaf); lanes != 0; lanes &= lanes - 1) {
         const auto index = static_cast<unsigned>(lowest(lanes));
-        test_triangle(walk.context, walk.packet, walk.from,
-                      {&walk.moved_origin, &walk.moved_direction, &leaf, index});
+        const PacketAgainstTriangle pair{&walk.moved_origin, &walk.moved_direction, &leaf, index};
+        if (lanes_that_may_cross(pair) != 0)
+            test_triangle(walk.context, walk.packet, walk.from, pair);
     }
 }
 

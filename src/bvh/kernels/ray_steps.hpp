@@ -54,31 +54,26 @@ RAYPICK_INLINE RayAgainstLeaf pair_with(const RayState& state, const Leaf& leaf)
     return {state.slabs[0].near_origin, state.slabs[0].direction, &leaf};
 }
 
-// The one step by which a lone ray takes a hit. Returns true if the leaf has a better one.
-RAYPICK_INLINE bool test_leaf(const Job& job, RayState& state, const Leaf& leaf) {
-    Crossings crossings;
-    if (!intersect(pair_with(state, leaf), live_lanes(leaf), splat(state.t_min),
-                   splat(state.best.t), crossings)) {
+// The one step by which a lone ray takes a hit, which is in its interval. Returns true if it did.
+RAYPICK_INLINE bool accept(const Job& job, RayState& state, const Hit& hit, unsigned from_behind) {
+    if ((lanes_on_sides(job.sides, state.flipped, from_behind) & 1) == 0 || !beats(hit, state.best))
         return false;
-    }
-    float t[8], u[8], v[8];
-    store(t, crossings.t);
-    store(u, crossings.u);
-    store(v, crossings.v);
-    bool better = false;
-    unsigned lanes =
-        crossings.lanes & lanes_on_sides(job.sides, state.flipped, crossings.from_behind);
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const int i = lowest(lanes);
-        const Hit hit{t[i], u[i], v[i], leaf.ids[i], state.object};
-        if (!beats(hit, state.best) || (job.filter && !passes_filter(job, state.row, hit)))
-            continue;
-        state.best = hit;
-        state.box_t_max = first(slack_above(splat(hit.t)));
-        better = true;
-    }
-    return better;
+    if (job.filter && !passes_filter(job, state.row, hit)) return false;
+    state.best = hit;
+    state.box_t_max = first(slack_above(splat(hit.t)));
+    return true;
 }
+
+// `Crossings`, to read lane by lane.
+struct CrossingList {
+    float t[8], u[8], v[8];
+
+    RAYPICK_INLINE explicit CrossingList(const Crossings& crossings) {
+        store(t, crossings.t);
+        store(u, crossings.u);
+        store(v, crossings.v);
+    }
+};
 
 RAYPICK_INLINE Hit answer_of(const RayState& state) {
     static constexpr Hit miss;

@@ -279,6 +279,21 @@ RAYPICK_INLINE Vec3x8 relative_to(const Origins& origins, const Double3& point) 
     return {narrow(low.x, high.x), narrow(low.y, high.y), narrow(low.z, high.z)};
 }
 
+// Rays along the model's direction start at its origin, plus x and y along the two lesser axes,
+// plus `start` times the direction.
+struct ParallelSpots {
+    f32x8 x, y, start;
+};
+
+RAYPICK_INLINE ParallelSpots parallel_spots(const Origins& origins, const Ray& model,
+                                            const Axes& axes) {
+    float offset[3][8];
+    store3(offset, relative_to(origins, model.origin));
+    const f32x8 start = load(offset[axes.z]) / splat(model.direction[axes.z]);
+    return {fma(start, splat(-model.direction[axes.x]), load(offset[axes.x])),
+            fma(start, splat(-model.direction[axes.y]), load(offset[axes.y])), start};
+}
+
 // Loads `rays[from]` on, of `count`, and cuts them. Returns the lanes that can hit anything.
 RAYPICK_INLINE mask8 load_next_rays(const Job& job, const Ray* rays, unsigned from, unsigned count,
                                     Origins& origins, Rays8& eight) {

@@ -6,6 +6,23 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
+// Returns true if one of the leaf's `lanes` is a better hit.
+[[gnu::noinline]] inline bool test_lanes(const Job& job, RayState& state, const Leaf& leaf,
+                                         unsigned lanes) {
+    Crossings crossings;
+    if (!intersect(pair_with(state, leaf), lanes, splat(state.t_min), splat(state.best.t),
+                   crossings))
+        return false;
+    const CrossingList list(crossings);
+    bool better = false;
+    for (lanes = crossings.lanes; lanes != 0; lanes &= lanes - 1) {
+        const unsigned i = lowest(lanes);
+        better |= accept(job, state, {list.t[i], list.u[i], list.v[i], leaf.ids[i], state.object},
+                         crossings.from_behind >> i);
+    }
+    return better;
+}
+
 // Visits everything under `link` at one level, using the stack above `base`. Returns true when an
 // any-hit ray is done.
 template <bool any_hit, bool top>
@@ -26,7 +43,19 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
                 // The next node is the critical path, so the common case goes straight to it.
                 link = node.children[lowest(slots)];
                 prefetch_link(slab.tree, link);
-                if ((slots & (slots - 1)) != 0) {
+                const unsigned others = slots & (slots - 1);
+                if (others == 0) continue;
+                if ((others & (others - 1)) == 0) {
+                    float entries[8];
+                    store(entries, interval.entry);
+                    const unsigned a = lowest(slots);
+                    const unsigned b = lowest(others);
+                    prefetch_link(slab.tree, node.children[b]);
+                    const unsigned nearer = b ^ ((a ^ b) & -unsigned{entries[a] < entries[b]});
+                    link = node.children[nearer];
+                    stack.links[size] = node.children[a ^ b ^ nearer];
+                    stack.entries[size++] = entries[a ^ b ^ nearer];
+                } else {
                     size = push_children<any_hit>(stack, size, node, order,
                                                   children_to_push<any_hit>(order, entered),
                                                   interval.entry);
@@ -43,7 +72,8 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
             }
         } else {
             const Leaf& leaf = leaf_at(slab.tree, link);
-            if (test_leaf(job, state, leaf) && any_hit) return true;
+            const unsigned lanes = lanes_that_may_cross(pair_with(state, leaf)) & live_lanes(leaf);
+            if (lanes != 0 && test_lanes(job, state, leaf, lanes) && any_hit) return true;
         }
         do {
             if (size == base) return false;

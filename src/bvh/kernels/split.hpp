@@ -212,7 +212,7 @@ inline std::size_t split_in_half(Item* items, std::size_t count, const Extent& e
     store(sides, sides_of(extent.centres));
     const auto axis = static_cast<std::size_t>(std::max_element(sides, sides + 3) - sides);
     const std::size_t leaves = ((count - 1) >> leaf_shift) + 1;
-    const std::size_t on_left = leaves / 2 << leaf_shift;
+    const std::size_t on_left = leaves > 1 ? leaves / 2 << leaf_shift : count / 2;
     if (sides[axis] > 0) {
         std::nth_element(
             items, items + on_left, items + count, [axis](const Item& a, const Item& b) {

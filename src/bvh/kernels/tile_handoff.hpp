@@ -27,7 +27,7 @@ template <Shared shared>
     const Job& job = *tile.context.job;
     FlightSet with_hits = 0;
     for (FlightSet landed = advance(job, *tile.flights); landed != 0; landed &= landed - 1) {
-        with_hits |= (tile.flights->all[lowest(landed)].state.best.object != no_id ? 1U : 0U)
+        with_hits |= FlightSet{tile.flights->all[lowest(landed)].state.best.object != no_id}
                      << lowest(landed);
     }
     PacketSet changed = 0;

@@ -163,12 +163,6 @@ RAYPICK_INLINE LeafCull prepare_parallel(const Tile& tile, const Leaf& leaf, Lea
     return cull;
 }
 
-// Pairs of a packet and a triangle, each as 8 * packet + triangle.
-struct PairList {
-    std::uint8_t pairs[tile_rays + 8];
-    unsigned count;
-};
-
 template <Shared shared>
 RAYPICK_INLINE void list_pairs(const Tile& tile, const LeafCull& cull, PacketSet packets,
                                PairList& list) {
@@ -185,11 +179,7 @@ RAYPICK_INLINE void list_pairs(const Tile& tile, const LeafCull& cull, PacketSet
         const f32x8 room =
             min(min(greatest(cull.u, patch), greatest(cull.v, patch)),
                 min(fma(det, splat(tile.most_depth[p]), minus_c), greatest(cull.w, patch)));
-        const unsigned lanes = cull.lanes & ~lane_bits(room < splat(0.0f));
-        const std::uint64_t pairs =
-            std::bit_cast<std::uint64_t>(simd::lanes_in_set[lanes]) + p * 0x0808080808080808U;
-        std::memcpy(list.pairs + count, &pairs, 8);
-        count += count_of(lanes);
+        count = list_lanes(list, count, p, cull.lanes & ~lane_bits(room < splat(0.0f)));
     }
     list.count = count;
 }

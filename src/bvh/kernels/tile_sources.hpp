@@ -149,7 +149,25 @@ struct LooseTile {
     PacketBounds bounds;
     std::size_t rows[tile_packets][8];
     unsigned lanes[tile_packets];  // Those that the tile answers.
+
+    // Sorted rows lie all over the caller's arrays. Their loads are started well ahead, and a few
+    // at a time, so that the arithmetic goes on meanwhile.
+    struct {
+        const void* inputs;
+        std::size_t stride;
+        Rows rows;
+    } upcoming;
 };
+
+RAYPICK_INLINE void prefetch_upcoming(const LooseTile& loose, unsigned from) {
+    const auto& [inputs, stride, rows] = loose.upcoming;
+    if (from + 8 > rows.count || rows.offsets == nullptr) return;
+    for (unsigned i = from; i < from + 8; ++i) {
+        const std::size_t row = rows.first + rows.offsets[i];
+        prefetch_lines<1>(inputs, row * stride);
+        if (stride > sizeof(Pixel)) prefetch_lines<1>(inputs, row * stride + stride - 1);
+    }
+}
 
 inline void begin_loose_tile(LooseTile& loose, const Job& job, const Rows& rows) {
     loose.tile.context = hit_context(job, rows);
@@ -167,6 +185,7 @@ inline void begin_loose_tile(LooseTile& loose, const Job& job, const Rows& rows)
 }
 
 RAYPICK_INLINE void measure_packet(LooseTile& loose, unsigned p, f32x8 x, f32x8 y, mask8 wanted) {
+    for (const std::size_t row : loose.rows[p]) prefetch_answer(*loose.tile.context.job, row);
     loose.tile.packets[p].x = x;
     loose.tile.packets[p].y = y;
     PacketBounds& bounds = loose.bounds;
@@ -216,8 +235,10 @@ void finish_loose_tile(LooseTile& loose) {
         centre_beam<shared>(tile, x, y);
         trace_tile<shared>(tile, count);
     }
-    for (unsigned p = 0; p < count; ++p)
+    for (unsigned p = 0; p < count; ++p) {
         store_packet(job, tile.packets[p].packet, loose.rows[p], loose.lanes[p]);
+        prefetch_upcoming(loose, 8 * p);
+    }
 }
 
 template <Shared shared>
@@ -237,25 +258,12 @@ void trace_clicks(LooseTile& loose, const Job& job, const RayGrid& grid, const P
     finish_loose_tile<shared>(loose);
 }
 
-// Starts loading the input of the tile at `from`, and its places in the output.
-template <class Input>
-RAYPICK_INLINE void prefetch_tile(const Job& job, const Input* inputs, const Rows& all,
-                                  unsigned from) {
-    if (from >= all.count) return;
-    const Rows rows = all.part(from, tile_rays);
-    for (unsigned i = 0; i < rows.count; ++i) {
-        prefetch_lines<1>(inputs + rows[i], 0);
-        if constexpr (sizeof(Input) > 16) prefetch_lines<1>(inputs + rows[i], sizeof(Input) - 1);
-        prefetch_answer(job, rows[i]);
-    }
-}
-
 // Clicks, best in an order that keeps neighbours together.
 inline void trace_pixel_tiles(const Job& job, const RayGrid& grid, const Pixel* pixels,
                               const Rows& all) {
     LooseTile loose;
     for (unsigned from = 0; from < all.count; from += tile_rays) {
-        prefetch_tile(job, pixels, all, from + tile_rays);
+        loose.upcoming = {pixels, sizeof *pixels, all.after(from + tile_rays)};
         const Rows rows = all.part(from, tile_rays);
         grid.parallel ? trace_clicks<Shared::direction>(loose, job, grid, pixels, rows)
                       : trace_clicks<Shared::origin>(loose, job, grid, pixels, rows);
@@ -317,15 +325,11 @@ inline void load_parallel(LooseTile& loose, const Ray* rays, const Ray& model, u
     for (unsigned p = 0; p < count; ++p) {
         const Rays8 eight = load_rays(rays, loose.rows[p]);
         load_origins(rays, loose.rows[p], tile.origins[p]);
-        const Vec3x8 relative = relative_to(tile.origins[p], model.origin);
-        const f32x8 offset[3] = {relative.x, relative.y, relative.z};
-        const f32x8 start = offset[axes.z] / splat(model.direction[axes.z]);
-        const f32x8 x = fma(start, splat(-model.direction[axes.x]), offset[axes.x]);
-        const f32x8 y = fma(start, splat(-model.direction[axes.y]), offset[axes.y]);
-        loose.lanes[p] &= lane_bits((eight.direction.x == d.x) & (eight.direction.y == d.y) &
-                                    (eight.direction.z == d.z) &
-                                    (abs(x) + abs(y) + abs(offset[axes.z]) < splat(0x1p60f)) &
-                                    (eight.t_min >= splat(0.0f)));
+        const auto [x, y, start] = parallel_spots(tile.origins[p], model, axes);
+        loose.lanes[p] &= lane_bits(
+            (eight.direction.x == d.x) & (eight.direction.y == d.y) & (eight.direction.z == d.z) &
+            (abs(x) + abs(y) + abs(start * splat(model.direction[axes.z])) < splat(0x1p60f)) &
+            (eight.t_min >= splat(0.0f)));
         const mask8 wanted = mask_of(loose.lanes[p]);
         measure_packet(loose, p, x, y, wanted);
         tile.packets[p].scale = select(wanted, start, splat(0.0f));
@@ -373,7 +377,7 @@ inline void trace_ray_tile(LooseTile& loose, const Job& job, Shared shared, cons
 inline void trace_ray_tiles(const Job& job, Shared shared, const Ray* rays, const Rows& all) {
     LooseTile loose;
     for (unsigned from = 0; from < all.count; from += tile_rays) {
-        prefetch_tile(job, rays, all, from + tile_rays);
+        loose.upcoming = {rays, sizeof *rays, all.after(from + tile_rays)};
         trace_ray_tile(loose, job, shared, rays, all.part(from, tile_rays));
     }
 }

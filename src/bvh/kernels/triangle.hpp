@@ -8,6 +8,9 @@
 // so that rays with one origin share N, A, B and c, and every kernel does the same operations.
 #pragma once
 
+#include <bit>
+#include <cstring>
+
 #include "bvh/job.hpp"
 #include "bvh/kernels/triangle_fallback.hpp"
 #include "bvh/layout.hpp"
@@ -98,7 +101,7 @@ RAYPICK_INLINE void clamp_weights(f32x8& u, f32x8& v) {
     u = min(u, one - v);
 }
 
-// The two ways to fill eight lanes.
+// The ways to fill eight lanes.
 struct RayAgainstLeaf {
     const float* ray_origin;
     const float* ray_direction;
@@ -122,12 +125,35 @@ struct PacketAgainstTriangle {
     }
 };
 
+struct SeparatePairs {
+    const Pairs* pairs;
+
+    [[nodiscard]] RAYPICK_INLINE Vec3x8 origin() const { return load3(pairs->origin); }
+    [[nodiscard]] RAYPICK_INLINE Vec3x8 direction() const { return load3(pairs->direction); }
+    [[nodiscard]] RAYPICK_INLINE Vec3x8 vertex(int k) const { return load3(pairs->vertices[k]); }
+};
+
+// Up to 32 x 8 pairs of something and a leaf's lane, each as 8 * index + lane.
+struct PairList {
+    std::uint8_t pairs[256 + 8];
+    unsigned count;
+};
+
+// Appends without a branch, and returns the new count.
+RAYPICK_INLINE unsigned list_lanes(PairList& list, unsigned count, std::size_t index,
+                                   unsigned lanes) {
+    const std::uint64_t pairs =
+        std::bit_cast<std::uint64_t>(simd::lanes_in_set[lanes]) + index * 0x0808080808080808U;
+    std::memcpy(list.pairs + count, &pairs, 8);
+    return count + count_of(lanes);
+}
+
 RAYPICK_INLINE unsigned live_lanes(const Leaf& leaf) {
     return ~sign_bits(as_floats(load(leaf.ids))) & 0xff;
 }
 
 template <class Source>
-[[gnu::noinline]] void settle_from(const Source& source, unsigned doubtful, unsigned imprecise,
+[[gnu::noinline]] void settle_from(Source source, unsigned doubtful, unsigned imprecise,
                                    Crossings& crossings) {
     Pairs pairs;
     store3(pairs.origin, source.origin());
@@ -136,73 +162,73 @@ template <class Source>
     settle(pairs, doubtful, imprecise, crossings);
 }
 
-// The float test of eight pairs, in two halves, so that a caller may stop after the first.
-struct EdgeTest {
-    TriangleTerms terms;
-    Vec3x8 direction;
-    f32x8 det, u, v, error;
-    f32x8 inside_by;
-    unsigned lanes;  // Those that may cross.
-};
-
-template <class Source>
-RAYPICK_INLINE EdgeTest test_edges(const Source& source, unsigned lanes) {
-    const TriangleTerms terms =
-        triangle_terms(source.origin(), source.vertex(0), source.vertex(1), source.vertex(2));
-    const Vec3x8 d = source.direction();
-    const f32x8 det = dot(d, terms.n);
-    const f32x8 u = dot(d, terms.a);
-    const f32x8 v = dot(d, terms.b);
-    const f32x8 w = det - u - v;
-    // Positive if the three agree in sign, and else minus how clearly they do not.
-    const f32x8 inside_by = max(min(min(u, v), w), -max(max(u, v), w));
-    const f32x8 error = edge_error(edge_term_sizes(terms), abs(d));
-    return {terms, d, det, u, v, error, inside_by, lanes & ~lane_bits(inside_by < -error)};
-}
-
 // A t of -0 is behind the origin.
 RAYPICK_INLINE unsigned lanes_in_range(f32x8 t, f32x8 t_min, f32x8 t_max) {
     return lane_bits((t_min <= t) & (t <= t_max)) & ~sign_bits(t);
 }
 
-struct Estimate {
-    Crossings crossings;  // Final, but for the lanes that are not both of these:
-    unsigned inside, precise;
-
-    [[nodiscard]] RAYPICK_INLINE unsigned unsettled() const {
-        return crossings.lanes & ~(inside & precise);
-    }
-};
-
-RAYPICK_INLINE Estimate estimate(const EdgeTest& test, f32x8 t_min, f32x8 t_max) {
-    const f32x8 c = dot(test.terms.s, test.terms.n);
-    const Vec3x8 normal = normal_size(test.terms);
-    const unsigned precise =
-        lane_bits(c_is_precise(c, weighted_size(normal, test.terms.reach)) &
-                  det_is_precise(test.det, weighted_size(normal, abs(test.direction))) &
-                  (abs(test.det) > test.error * splat(least_det_per_error)));
-    const f32x8 t = c / test.det;
-    return {{test.lanes & (lanes_in_range(t, t_min, t_max) | ~precise), sign_bits(test.det), t,
-             test.u / test.det, test.v / test.det},
-            lane_bits(test.inside_by > test.error),
-            precise};
+// Positive if the three agree in sign, and else minus how clearly they do not.
+RAYPICK_INLINE f32x8 agreement(f32x8 u, f32x8 v, f32x8 w) {
+    return max(min(min(u, v), w), -max(max(u, v), w));
 }
 
 // Finds which of `lanes` hit with t_min <= t <= t_max, and returns false if none does.
 template <class Source>
 RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min, f32x8 t_max,
                               Crossings& crossings) {
-    const EdgeTest test = test_edges(source, lanes);
-    if (test.lanes == 0) return false;
-    const Estimate found = estimate(test, t_min, t_max);
-    crossings = found.crossings;
-    if (found.unsettled() != 0) [[unlikely]] {
+    const TriangleTerms terms =
+        triangle_terms(source.origin(), source.vertex(0), source.vertex(1), source.vertex(2));
+    const Vec3x8 d = source.direction();
+    const f32x8 det = dot(d, terms.n);
+    const f32x8 u = dot(d, terms.a);
+    const f32x8 v = dot(d, terms.b);
+    const f32x8 inside_by = agreement(u, v, det - u - v);
+    const f32x8 error = edge_error(edge_term_sizes(terms), abs(d));
+    lanes &= ~lane_bits(inside_by < -error);
+
+    const f32x8 c = dot(terms.s, terms.n);
+    const Vec3x8 normal = normal_size(terms);
+    const unsigned precise = lane_bits(c_is_precise(c, weighted_size(normal, terms.reach)) &
+                                       det_is_precise(det, weighted_size(normal, abs(d))) &
+                                       (abs(det) > error * splat(least_det_per_error)));
+    const f32x8 t = c / det;
+    crossings = {lanes & (lanes_in_range(t, t_min, t_max) | ~precise), sign_bits(det), t, u / det,
+                 v / det};
+
+    const unsigned inside = lane_bits(inside_by > error);
+    if ((crossings.lanes & ~(inside & precise)) != 0) [[unlikely]] {
         Crossings settled = crossings;
-        settle_from(source, ~found.inside, ~found.precise, settled);
+        settle_from(source, ~inside, ~precise, settled);
         settled.lanes &= lanes_in_range(settled.t, t_min, t_max);
         crossings = settled;
     }
     return crossings.lanes != 0;
+}
+
+// A test of a third the cost, which only rules lanes out. It groups the terms the classic way, with
+// one cross product fewer, and bounds their error by lengths, whose squares are cheap.
+//
+// With L^2 = |e1|^2 + |e2|^2, the terms of U and of V add up to at most sqrt(2) |d| L |s| in size,
+// and those of det to sqrt(2) |d| L^2 / 2. As above, W is then within sqrt(2) u |d| L (15 |s| + 4
+// L), whose square is at most 482 u^2 |d|^2 L^2 (|s|^2 + L^2). Each factor has a floor, and
+// overflows before what it bounds.
+template <class Source>
+RAYPICK_INLINE unsigned lanes_that_may_cross(const Source& source) {
+    const Vec3x8 e1 = source.vertex(1) - source.vertex(0);
+    const Vec3x8 e2 = source.vertex(2) - source.vertex(0);
+    const Vec3x8 d = source.direction();
+    const f32x8 floor = splat(0x1p-120f);
+    const f32x8 edges = dot_plus(e1, e1, dot_plus(e2, e2, floor));
+    const f32x8 scale =
+        fma(dot_plus(d, d, floor), edges, splat(0x1p-80f)) * splat(500 * roundoff * roundoff);
+    const Vec3x8 p = cross(e2, d);
+    const f32x8 det = dot(e1, p);
+    const Vec3x8 s = source.origin() - source.vertex(0);
+    const f32x8 u = dot(s, p);
+    const f32x8 v = dot(d, cross(e1, s));
+    const f32x8 error_squared = fma(dot_plus(s, s, edges), scale, floor);
+    const f32x8 outside_by = -agreement(u, v, det - u - v);
+    return ~lane_bits(outside_by * abs(outside_by) > error_squared) & 0xff;
 }
 
 // The lanes whose side can be hit, given those that are met from behind as they are stored.
