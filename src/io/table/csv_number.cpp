@@ -45,9 +45,11 @@ std::string ascii_cell(std::string_view field) {
     }};
     std::string ascii;
     while (!field.empty()) {
-        const auto* const known = std::find_if(spellings.begin(), spellings.end(), [&](auto& each) {
-            return field.starts_with(each.first);
-        });
+        const bool is_ascii = static_cast<unsigned char>(field[0]) < 0x80;
+        const auto* const known =
+            is_ascii ? spellings.end()
+                     : std::find_if(spellings.begin(), spellings.end(),
+                                    [&](auto& each) { return field.starts_with(each.first); });
         if (known != spellings.end()) {
             ascii += known->second;
             field.remove_prefix(known->first.size());

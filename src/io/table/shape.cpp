@@ -42,7 +42,9 @@ std::string plain_column_name(std::string_view name) {
     for (std::size_t i = 0; i < name.size(); ++i) {
         // Pasted text and joined files bring no-break spaces and byte-order marks with them.
         for (const std::string_view unseen : {"\u00a0", "\u200b", "\ufeff"}) {
-            if (name.substr(i).starts_with(unseen)) i += unseen.size();
+            if (i < name.size() && name[i] == unseen[0] && name.substr(i).starts_with(unseen)) {
+                i += unseen.size();
+            }
         }
         if (i == name.size()) break;
         const auto c = static_cast<unsigned char>(name[i]);
