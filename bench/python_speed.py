@@ -1,7 +1,7 @@
 """Times the Python package beside its own C++ calls, Open3D, and trimesh with embreex.
 
     pip install . open3d-cpu trimesh embreex rtree
-    python python/benchmark.py MODEL... [--threads N]
+    python bench/python_speed.py MODEL... [--threads N]
 
 A peer that is not installed is left out. The sides take turns in one process, and each keeps its
 best time. Every side starts from arrays in its favourite type, made beforehand, and ends with the
