@@ -112,6 +112,12 @@ TEST_CASE("coordinates work up to their limit, and are refused beyond it") {
     CHECK(agreed_hit(scene, {{1, 1, -5}, {0, 0, 1}}).t == 5);
 }
 
+TEST_CASE("a flattened object that is within the limit can be committed") {
+    const Scene scene = scenes::scene_of(scenes::copies(1), scenes::translation({-6e17, -6e17, 0}) *
+                                                                scenes::scaling({3e17, 3e17, 0}));
+    CHECK(agreed_hit(scene, down(-1e17, -1e17)).t == 5);
+}
+
 TEST_CASE("an image of the greatest width is right to its last pixel" *
           doctest::test_suite("heavy")) {
     const Scene scene = scenes::scene_of(scenes::cube(2));

@@ -95,6 +95,49 @@ TEST_CASE("a silhouette is not culled at any zoom or distance" * doctest::test_s
     CHECK(mixed_images > 10);
 }
 
+TEST_CASE("parallel rays that start just off a huge, thin, tilted sheet are not culled" *
+          doctest::test_suite("heavy")) {
+    // Subtracting the distant anchor rounds each origin by more than the rays are apart.
+    const Mesh mesh = scenes::cube(2).mesh();
+    scenes::Random random(3);
+    for (int trial = 0; trial < 4; ++trial) {
+        Scene scene;
+        scene.add(mesh, scenes::random_rotation(random) * scenes::scaling({1e6, 1e6, 1e-9}) *
+                            scenes::translation({0.3, 0.4, 0}));
+        scene.commit();
+        const glm::vec3 direction = random.direction();
+        std::vector<Ray> rays(16);
+        for (Ray& ray : rays)
+            ray = {random.uniform(-2e-8, -1e-8) * glm::dvec3(direction), direction};
+        const std::vector<Hit> hits = agreed_hits(scene, rays);
+        REQUIRE(count_hits(hits) == rays.size());
+        // One ray at a time ends at its hit, and the others at once, so none keeps a box open for
+        // it.
+        for (std::size_t open = 0; open < 4; ++open) {
+            for (std::size_t row = 0; row < rays.size(); ++row)
+                rays[row].t_max = row == open ? hits[row].t : 0;
+            REQUIRE(agreed_hits(scene, rays)[open] == hits[open]);
+        }
+    }
+}
+
+TEST_CASE("a hit whose t is a denormal, or nearly overflows, is not culled" *
+          doctest::test_suite("heavy")) {
+    const Scene flat =
+        scenes::scene_of(scenes::transformed(scenes::terrain(3), scenes::scaling({1, 0, 1})));
+    for (const double height : {0x1.7p-149, 0x1.3p-111, 0x1.5p-108, 0x1.fffffp87, 0x1.fffffp127}) {
+        for (const float speed : {0x1.1p-40f, 1.0f, 0x1.fp39f}) {
+            CAPTURE(height);
+            CAPTURE(speed);
+            Ray ray{{1.25, height, 1.5}, {0, -speed, 0}};
+            const Hit hit = agreed_hit(flat, ray);
+            CHECK(static_cast<bool>(hit) == (height / speed < 0x1p128));
+            ray.t_min = ray.t_max = hit.t;
+            CHECK(agreed_hit(flat, ray) == hit);
+        }
+    }
+}
+
 TEST_CASE("every kernel matches the reference at the extremes of scale and distance" *
           doctest::test_suite("heavy")) {
     Tally tally;
