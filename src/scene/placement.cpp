@@ -58,12 +58,24 @@ double condition_of(const glm::dmat4& m, const Columns& inverse) {
     return condition;
 }
 
-Mesh turned_copy(const Mesh& mesh, const glm::dmat4& matrix) {
+// The point that a private copy is made relative to: the mesh's own offset, unless the copy would
+// then reach beyond the limit. From its middle, it reaches no farther than the object does.
+glm::dvec3 pivot_of(const MeshState& mesh, const glm::dmat4& matrix) {
+    const glm::dvec3 low = linear::sub(mesh.bounds.min, mesh.offset);
+    const glm::dvec3 high = linear::sub(mesh.bounds.max, mesh.offset);
+    double reach = 0;
+    for (int column = 0; column < 3; ++column) {
+        reach +=
+            linear::length(linear::column(matrix, column)) * std::max(-low[column], high[column]);
+    }
+    return reach > max_coordinate ? mesh.bounds.centre() : mesh.offset;
+}
+
+Mesh turned_copy(const Mesh& mesh, const glm::dmat4& matrix, const glm::dvec3& pivot) {
     const MeshState& state = state_of(mesh);
     std::vector<glm::dvec3> positions(state.vertex_count);
     for (std::size_t i = 0; i < positions.size(); ++i) {
-        positions[i] =
-            linear::transform_vector(matrix, linear::sub(position_of(state, i), state.offset));
+        positions[i] = linear::transform_vector(matrix, linear::sub(position_of(state, i), pivot));
     }
     return mesh.deformed(positions, {}, 1);
 }
@@ -94,8 +106,10 @@ Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Inst
         placement.condition = static_cast<float>(condition);
         placement.tight = tight_box(*stored, world_from_object);
     } else {
-        stored = &state_of(placement.private_mesh.emplace(turned_copy(mesh, world_from_object)));
-        anchor = linear::add(anchor, stored->offset);
+        const glm::dvec3 pivot = pivot_of(*stored, world_from_object);
+        stored =
+            &state_of(placement.private_mesh.emplace(turned_copy(mesh, world_from_object, pivot)));
+        anchor = linear::add(linear::transform_point(world_from_object, pivot), stored->offset);
         instance.inverse = identity;
         instance.flipped = linear::determinant3(world_from_object) < 0;
         placement.tight = tight_box(*stored, glm::dmat4(1));

@@ -83,11 +83,11 @@ RAYPICK_INLINE void set_projection(Projection& projection, f64x4 weights, f64x4 
 template <Shared shared>
 RAYPICK_INLINE void view_beam(BeamView& view, const Beam& beam, const std::byte* tree,
                               const Vec3x4& columns, f64x4 origin, f64x4 forward,
-                              float margin_per_distance) {
+                              double world_slack, float margin_per_distance) {
     const f64x4 right = combine(columns, splat3(beam.right));
     const f64x4 down = combine(columns, splat3(beam.down));
     const f64x4 gain = abs(columns.x) + abs(columns.y) + abs(columns.z);
-    const f64x4 slack = gain * splat(beam.slack);
+    const f64x4 slack = gain * splat(world_slack);
     const f64x4 spread =
         fma(abs(right), splat(double{beam.half_x}), abs(down) * splat(double{beam.half_y}));
     const f64x4 across = cross_axes(down, forward);
@@ -148,21 +148,24 @@ void view_top_level(BeamView& view, const Beam& beam, const World& world) {
     static constexpr double unit[] = {0, 0, 1, 0, 0, 0};
     view_beam<shared>(view, beam, world.tree, {load(unit + 2), load(unit + 1), load(unit)},
                       axes_of(beam.origin) - axes_of(world.centre), axes_of(beam.forward),
-                      world.margin_per_distance);
+                      beam.slack, world.margin_per_distance);
 }
 
 template <Shared shared>
 RAYPICK_INLINE void view_object(BeamView& view, const Beam& beam, const Instance& instance) {
     const Vec3x4 columns = columns_of(instance);
     f64x4 forward = combine(columns, splat3(beam.forward));
+    double slack = beam.slack;
     if constexpr (shared == Shared::direction) {
+        // Each origin less the anchor rounds in its own way, which a thin object magnifies.
+        slack += 0x1p-50 * largest_of(instance.anchor);
         float moved[4];
         store_low(moved, narrow(axes_of(beam.forward)));
         store_low(moved, moved_direction(instance, moved));
         forward = load_widened(moved);
     }
     view_beam<shared>(view, beam, instance.tree, columns, moved_point(instance, beam.origin),
-                      forward, 0);
+                      forward, slack, 0);
 }
 
 // Where each of eight boxes can be met: a rectangle of x and y, and the least depth.

@@ -40,6 +40,7 @@ inline HitContext hit_context(const Job& job, const Rows& rows) {
 [[gnu::noinline]] inline mask8 lanes_passing_filter(const HitContext& context, unsigned from,
                                                     mask8 lanes, std::uint32_t triangle, f32x8 t,
                                                     f32x8 u, f32x8 v) {
+    if (lane_bits(lanes) == 0) return lanes;
     float ts[8], us[8], vs[8];
     clamp_weights(u, v);
     store(ts, t);

@@ -1,7 +1,9 @@
 // Making rays, checking them, cutting them, and moving them into a mesh's space.
 #pragma once
 
-#include <cstring>
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
 
 #include "bvh/job.hpp"
 #include "bvh/kernels/triangle_fallback.hpp"
@@ -103,6 +105,9 @@ RAYPICK_INLINE void move_directions(const Turn& turn, const Vec3x8& directions,
     }
 }
 
+inline double largest_of(const Double3& a) {
+    return std::max({std::fabs(a[0]), std::fabs(a[1]), std::fabs(a[2])});
+}
 RAYPICK_INLINE f32x8 largest_of(const Vec3x8& a) { return max(max(abs(a.x), abs(a.y)), abs(a.z)); }
 
 // x * 0 is zero for finite numbers alone.

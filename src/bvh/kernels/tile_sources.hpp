@@ -13,9 +13,6 @@ namespace raypick::bvh::RAYPICK_ISA {
 // rounds up to four times, its x and y twice, and moving it into an object four more.
 inline constexpr double beam_error = 12 * double{roundoff};
 
-inline double largest_of(const Double3& a) {
-    return std::max({std::fabs(a[0]), std::fabs(a[1]), std::fabs(a[2])});
-}
 inline Double3 in_double(const Float3& a) { return {a[0], a[1], a[2]}; }
 
 // Moves the middle of a beam to (x, y).
