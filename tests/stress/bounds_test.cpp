@@ -254,6 +254,17 @@ TEST_CASE("the edge functions are within their error bound, unless it overflows"
     });
 }
 
+TEST_CASE("the quick test never rules out a ray that crosses") {
+    check_property([] {
+        const Encounter pair = any_encounter();
+        RC_PRE(ExactTerms(pair.ray, pair.triangle).crosses());
+        Leaf leaf{};
+        for (int k = 0; k < 3; ++k) store3(leaf.vertices[k], splat3(pair.triangle[k].data()));
+        const RayAgainstLeaf source{pair.ray.origin.data(), pair.ray.direction.data(), &leaf};
+        RC_ASSERT(lanes_that_may_cross(source) == 0xffU);
+    });
+}
+
 TEST_CASE("hit, miss and side are exact, t is within its bound, and the point is in the triangle") {
     check_property([] {
         const Encounter pair = any_encounter();
