@@ -1,5 +1,7 @@
+#include <array>
 #include <cstdlib>
 #include <string>
+#include <string_view>
 
 #include "bvh/kernels.hpp"
 #include "raypick/error.hpp"

@@ -8,7 +8,8 @@
 #include "bvh/kernels/packet.hpp"
 #include "bvh/kernels/single.hpp"
 #include "bvh/kernels/spots.hpp"
-#include "bvh/kernels/tile_sources.hpp"
+#include "bvh/kernels/tile_image.hpp"
+#include "bvh/kernels/tile_loose.hpp"
 
 namespace raypick::bvh::RAYPICK_ISA {
 

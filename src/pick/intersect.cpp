@@ -6,6 +6,7 @@
 
 #include "pick/plain_vectors.hpp"
 #include "pick/projection.hpp"
+#include "scene/mesh_state.hpp"
 #include "scene/object_space.hpp"
 #include "simd/rounding.hpp"
 

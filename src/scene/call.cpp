@@ -9,7 +9,7 @@
 namespace raypick::detail {
 
 void Call::add_conditions(std::size_t rows) {
-    if (!query.skips.empty()) check_same_size(query.skips.size(), "skips", rows, "rays");
+    if (!query.skips.empty()) check_same_size(query.skips.size(), "skips", rows, "queries");
     for (std::size_t i = 0; i < query.section_planes.size(); ++i) {
         const glm::dvec4& plane = query.section_planes[i];
         const glm::dvec3 normal{plane.x, plane.y, plane.z};

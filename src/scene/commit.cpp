@@ -1,7 +1,10 @@
 // Turning edits into a top level, by the cheapest of three ways: moving single objects in the tree,
 // refitting all of it, or building it again.
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "bvh/parallel.hpp"

@@ -23,6 +23,7 @@ constexpr std::size_t tiles_per_task = 16;
 // A run of alike rays this long is worth all the threads' attention.
 constexpr std::size_t least_long_run = 8192;
 
+// So many rays and their hits, about 4 MB, are still in the cache when they are read again.
 constexpr std::size_t rows_per_cached_window = 1 << 16;
 
 // Tiles win if neighbouring rays, where they meet the scene, are at most this many leaves apart. Or

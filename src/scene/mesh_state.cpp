@@ -1,16 +1,19 @@
 #include "scene/mesh_state.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <numeric>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "bvh/parallel.hpp"
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"
-#include "scene/object_space.hpp"
+
 #include "simd/rounding.hpp"
 
 namespace raypick::detail {

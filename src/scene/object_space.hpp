@@ -43,9 +43,6 @@ bvh::ObjectRay move_ray(const ObjectSpace& space, const Ray& ray);
 // which is always negative, never -0.
 Hit solve_hit(const bvh::ObjectRay& ray, const bvh::Triangle& triangle);
 
-// What a mesh with these bounds is stored relative to.
-glm::dvec3 mesh_offset(const Aabb& bounds);
-
 // False for a bad ray, and for one whose interval is empty.
 bool is_good_ray(const Ray& ray);
 

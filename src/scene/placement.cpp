@@ -1,6 +1,7 @@
 #include "scene/placement.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 

@@ -16,8 +16,8 @@ using detail::SceneState;
 
 [[noreturn]] void refuse_element(const glm::dmat4& matrix, int column, int row, ErrorCode code,
                                  const std::string& rule) {
-    throw Error(code, "the transform has " + detail::to_text(matrix[column][row]) + " in column " +
-                          std::to_string(column) + ", row " + std::to_string(row) + ": " + rule);
+    throw Error(code, "the transform has " + detail::to_text(matrix[column][row]) + " in row " +
+                          std::to_string(row) + ", column " + std::to_string(column) + ": " + rule);
 }
 
 void check_transform(const glm::dmat4& matrix, const Mesh& mesh) {

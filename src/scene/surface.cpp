@@ -1,6 +1,7 @@
 #include "raypick/surface.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 
@@ -139,7 +140,8 @@ void surface(const Scene& scene, std::span<const Ray> rays, std::span<const Hit>
     detail::check_same_size(hits.size(), "hits", rays.size(), "rays");
     detail::check_same_size(surfaces.size(), "surfaces", rays.size(), "rays");
     detail::committed_state(scene);  // Throws even for no rays.
-    bvh::parallel_for(rays.size(), 2048, threads, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t rows_per_task = 2048;
+    bvh::parallel_for(rays.size(), rows_per_task, threads, [&](std::size_t begin, std::size_t end) {
         for (std::size_t row = begin; row < end; ++row)
             surfaces[row] = describe(scene, rays[row], hits[row]);
     });

@@ -41,9 +41,9 @@ TEST_CASE("bad arguments are refused by name, and change nothing") {
     glm::dmat4 projective(1);
     projective[2][3] = -1;
     check_error([&] { scene.add(Mesh(), broken); }, ErrorCode::invalid_argument,
-                "nan in column 3, row 1");
+                "nan in row 1, column 3");
     check_error([&] { scene.set_transform(id, projective); }, ErrorCode::invalid_argument,
-                "-1 in column 2, row 3");
+                "-1 in row 3, column 2");
     check_error([&] { scene.set_transform(id, scenes::scaling(5e17)); }, ErrorCode::limit_exceeded,
                 "2e+18");
     check_error([&] { scene.set_visible(ObjectId{9}, false); }, ErrorCode::out_of_range,

@@ -12,7 +12,8 @@
 #include <cstdlib>
 
 #include "bvh/kernels/packet.hpp"
-#include "bvh/kernels/tile_sources.hpp"
+#include "bvh/kernels/tile_setup.hpp"
+#include "scene/mesh_state.hpp"
 #include "scene/object_space.hpp"
 #include "scene/placement.hpp"
 #include "scenes/meshes.hpp"

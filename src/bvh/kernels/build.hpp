@@ -183,8 +183,9 @@ inline Shape build_shape(Item* items, std::size_t count, Level level, unsigned t
     const Run whole{measure(items, count), 0, static_cast<std::uint32_t>(count), 0, 0, &root};
     const unsigned leaf_shift = level == Level::top ? 0 : 3;
     const f32x8 unit = unit_for(whole.extent.box);
-    // One leaf's share of the whole.
-    const float least_gain = half_area(whole.extent.box, unit) * width / static_cast<float>(count);
+    // Four leaves' share of the whole, which keeps the memory that this costs to a few percent.
+    const float least_gain =
+        half_area(whole.extent.box, unit) * (4 * width) / static_cast<float>(count);
     const Build build{
         {level, forks.data(), ids.data()}, {items, copy.data()}, leaf_shift, unit, least_gain};
     const unsigned workers = count > least_share ? thread_count(threads) : 1;

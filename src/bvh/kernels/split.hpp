@@ -136,8 +136,16 @@ RAYPICK_INLINE std::size_t count_left(const Bins& bins, const Split& split) {
     return count;
 }
 
-// A leaf takes one step however full it is, so each side costs its area times the leaves it needs.
+// What a ray that enters a subtree can expect to spend there. A leaf takes one step however full it
+// is, and a tree spares a ray most of its leaves: the power 3/4 gives fewer steps than the usual 1.
 // `leaf_shift` is the logarithm of a leaf's size.
+RAYPICK_INLINE f32x8 weight_of(u32x8 items, unsigned leaf_shift) {
+    const f32x8 root =
+        sqrt(to_floats((items + splat((1U << leaf_shift) - 1)) >> splat(leaf_shift)));
+    return root * sqrt(root);
+}
+
+// The split with the least sum of area times weight.
 RAYPICK_INLINE Split best_split(const Bins& bins, unsigned bin_count, std::size_t count, f32x8 box,
                                 unsigned leaf_shift) {
     const f32x8 unit = unit_for(box);
@@ -155,17 +163,16 @@ RAYPICK_INLINE Split best_split(const Bins& bins, unsigned bin_count, std::size_
         }
     }
     // An empty side costs infinity times zero, and NaN is never the least.
-    const u32x8 round_up = splat((1U << leaf_shift) - 1);
+
     f32x8 best_cost = splat(infinity);
     u32x8 best = splat(0U);
     for (unsigned axis = 0; axis < 3; ++axis) {
         for (unsigned from = 0; from < bin_count; from += 8) {
             const u32x8 on_left = load(counts[axis] + from);
             const u32x8 on_right = splat(static_cast<std::uint32_t>(count)) - on_left;
-            const f32x8 cost = fma(half_areas(left[axis] + from, unit),
-                                   to_floats((on_left + round_up) >> splat(leaf_shift)),
-                                   half_areas(right[axis] + from, unit) *
-                                       to_floats((on_right + round_up) >> splat(leaf_shift)));
+            const f32x8 cost =
+                fma(half_areas(left[axis] + from, unit), weight_of(on_left, leaf_shift),
+                    half_areas(right[axis] + from, unit) * weight_of(on_right, leaf_shift));
             best = select(cost < best_cost, splat(axis * most_bins + from), best);
             best_cost = min(cost, best_cost);
         }
