@@ -17,7 +17,9 @@ endfunction()
 
 # Their licences ask that a notice goes with each copy.
 function(copy_licence library)
-  execute_process(COMMAND dpkg-query --search "${library}"
+  # dpkg knows some files of /usr/lib by their older place, /lib.
+  string(REGEX REPLACE "^/usr/" "*/" pattern "${library}")
+  execute_process(COMMAND dpkg-query --search "${pattern}"
                   OUTPUT_VARIABLE owner RESULT_VARIABLE unknown ERROR_QUIET)
   string(REGEX MATCH "^[^:]+" owner "${owner}")
   if(NOT unknown AND EXISTS /usr/share/doc/${owner}/copyright)
