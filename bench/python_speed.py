@@ -45,7 +45,7 @@ def flatten(scene: raypick.Scene) -> tuple[Array, Array]:
     for object in scene.objects:
         mesh, matrix = scene.mesh(object), scene.transform(object)
         vertices.append(mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3])
-        faces.append(mesh.faces + first)
+        faces.append(mesh.triangles + first)
         first += mesh.vertex_count
     return np.concatenate(vertices), np.concatenate(faces)
 

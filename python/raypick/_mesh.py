@@ -13,8 +13,8 @@ from ._convert import Doubles, Floats, Ints
 from ._errors import Error
 
 
-class MeshLike(Protocol):
-    """A `Mesh`, or another library's mesh."""
+class OtherMesh(Protocol):
+    """Another library's mesh, such as a trimesh."""
 
     @property
     def vertices(self) -> Any: ...
@@ -88,8 +88,8 @@ class Mesh:
         return floats if len(floats) else self._source("double_positions", np.float64, 3)
 
     @property
-    def faces(self) -> Ints:
-        """Three vertex numbers for each triangle."""
+    def triangles(self) -> Ints:
+        """Three vertex numbers for each triangle. `Hits.triangle` indexes it."""
         return self._source("triangles", np.int32, 3)
 
     @property

@@ -151,7 +151,7 @@ class TriangleResults(Results):
     __slots__ = ()
     _computed: ClassVar[tuple[str, ...]] = ("name", "face")
 
-    triangle = Field[Ints]("The row of the mesh's `faces`, or -1 for a miss.")
+    triangle = Field[Ints]("The row of the mesh's `triangles`, or -1 for a miss.")
     u = Field[Floats]("The point is `(1 - u - v) * v0 + u * v1 + v * v2`.")
     v = Field[Floats]("See `u`.")
 

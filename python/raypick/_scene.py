@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _convert, _native
 from ._convert import Doubles, Ints
 from ._hierarchy import Hierarchy
-from ._mesh import Mesh, MeshLike, wrap_mesh
+from ._mesh import Mesh, OtherMesh, wrap_mesh
 from ._scene_queries import SceneQueries
 
 FilePath = str | bytes | os.PathLike[str]
@@ -33,7 +33,9 @@ class Scene(SceneQueries):
     def __init__(self) -> None:
         self._model = _native.Model()
 
-    def add(self, mesh: MeshLike, transform: ArrayLike | None = None, *, name: str = "") -> int:
+    def add(
+        self, mesh: Mesh | OtherMesh, transform: ArrayLike | None = None, *, name: str = ""
+    ) -> int:
         """Adds a visible object on all layers, and returns its id.
 
         Anything with `vertices` and `faces`, such as a trimesh, is built into a `Mesh` first.
@@ -45,7 +47,7 @@ class Scene(SceneQueries):
             self._model.set_name(object, name)
         return object
 
-    def add_instances(self, mesh: MeshLike, transforms: ArrayLike) -> Ints:
+    def add_instances(self, mesh: Mesh | OtherMesh, transforms: ArrayLike) -> Ints:
         """Adds an object for each transform of shape (..., 4, 4), and returns their ids."""
         matrices = _convert.matrices(transforms, "transforms")
         ids = _convert.ints_from(self._model.add(_native_mesh(mesh), matrices))
@@ -71,7 +73,7 @@ class Scene(SceneQueries):
         """Sets objects' 32 layers. A query sees an object if its `mask` shares a bit with this."""
         self._model.set_mask(_ids(objects), _convert.layers(mask))
 
-    def set_mesh(self, object: SupportsIndex, mesh: MeshLike) -> None:
+    def set_mesh(self, object: SupportsIndex, mesh: Mesh | OtherMesh) -> None:
         """Gives an object another mesh, such as `Mesh.deformed` returns."""
         self._model.set_mesh(_id(object), _native_mesh(mesh))
 
@@ -229,7 +231,7 @@ def _wrap_scene(model: _native.Model) -> Scene:
     return scene
 
 
-def _native_mesh(mesh: MeshLike) -> _native.Mesh:
+def _native_mesh(mesh: Mesh | OtherMesh) -> _native.Mesh:
     if not isinstance(mesh, Mesh):
         if hasattr(mesh, "vertices") and hasattr(mesh, "faces"):
             return Mesh(mesh.vertices, mesh.faces)._native

@@ -23,7 +23,7 @@ def test_a_mesh_keeps_its_own_arrays():
     assert repr(mesh) == "<Mesh: 3 vertices, 2 triangles>"
     assert mesh.count_bad_triangles() == 1 and mesh.normals is None
     assert mesh.bounds.tolist() == [[0, 0, 0], [4, 4, 0]]
-    vertices, faces = mesh.vertices, mesh.faces
+    vertices, faces = mesh.vertices, mesh.triangles
     del mesh
     gc.collect()
     assert vertices.dtype == "f4" and vertices[1].tolist() == [4, 0, 0]
@@ -137,7 +137,7 @@ def test_packs_and_pickles_keep_everything(tmp_path, harbour, camera):
     ):
         assert_same(scene.pick_image(camera), expected)
         assert scene.mask(1) == 6 and scene.hierarchy.tags(0) == ["lit"]
-    assert_array_equal(pickle.loads(pickle.dumps(cube())).faces, cube().faces)
+    assert_array_equal(pickle.loads(pickle.dumps(cube())).triangles, cube().triangles)
     region = pickle.loads(pickle.dumps(raypick.Region.rectangle((0, 0), (2, 2))))
     assert region.contains([(2, 2), (3, 3)]).tolist() == [True, False]
 
