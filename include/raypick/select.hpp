@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "raypick/config.hpp"
 #include "raypick/lists.hpp"
 #include "raypick/query.hpp"
 #include "raypick/ray.hpp"
@@ -39,13 +40,11 @@ public:
 
     [[nodiscard]] bool contains(glm::vec2 pixel) const;
 
-    /// The outline, which the library's queries work on. Not for users.
-    [[nodiscard]] const detail::Outline& outline() const { return *outline_; }
-
 private:
+    friend detail::Access;
     explicit Region(std::shared_ptr<const detail::Outline> outline);
 
-    std::shared_ptr<const detail::Outline> outline_;
+    std::shared_ptr<const detail::Outline> state_;
 };
 
 struct SelectOptions {

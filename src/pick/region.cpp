@@ -21,7 +21,7 @@ void check_region_corner(glm::vec2 corner) {
 
 }  // namespace
 
-Region::Region(std::shared_ptr<const detail::Outline> outline) : outline_(std::move(outline)) {}
+Region::Region(std::shared_ptr<const detail::Outline> outline) : state_(std::move(outline)) {}
 
 Region Region::rectangle(glm::vec2 corner, glm::vec2 opposite) {
     const simd::StandardRounding rounding;
@@ -49,7 +49,7 @@ Region Region::lasso(std::span<const glm::vec2> corners) {
 
 bool Region::contains(glm::vec2 pixel) const {
     const simd::StandardRounding rounding;
-    return outline_->contains({pixel.x, pixel.y});
+    return state_->contains({pixel.x, pixel.y});
 }
 
 }  // namespace raypick

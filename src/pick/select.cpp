@@ -10,6 +10,7 @@
 #include "pick/rows.hpp"
 #include "pick/view.hpp"
 #include "raypick/pick.hpp"
+#include "scene/access.hpp"
 #include "scene/object_space.hpp"
 
 namespace raypick::detail {
@@ -328,8 +329,8 @@ std::vector<Selection> select_in_regions(const Scene& scene, const Camera& camer
     std::vector<Selection> selections(regions.size());
     const auto run = [&](std::size_t i, std::size_t /*end*/) {
         const unsigned threads = by_region ? 1 : query.threads;
-        selections[i] =
-            select_in_region({rows, i, camera, regions[i].outline(), triangles, threads}, options);
+        const Outline& outline = *Access::state(regions[i]);
+        selections[i] = select_in_region({rows, i, camera, outline, triangles, threads}, options);
     };
     bvh::parallel_for(regions.size(), 1, by_region ? query.threads : 1, run);
     return selections;
