@@ -1,4 +1,7 @@
 // Picking with a tolerance, and snapping to vertices and edges.
+//
+// The cursor is given in the camera's pixels, as for `pick`. `Viewport::pixel_from_cursor` converts
+// a window's cursor.
 #pragma once
 
 #include <array>
@@ -43,12 +46,12 @@ struct PickNearOptions {
 ///
 /// All of `Query` applies: what it leaves out neither offers a point nor hides one.
 /// Throws `Error` if the radius is negative or NaN, or the scene has uncommitted edits.
-RAYPICK_API NearHit pick_near(const Scene& scene, const Camera& camera, glm::vec2 cursor,
+RAYPICK_API NearHit pick_near(const Scene& scene, const Camera& camera, glm::vec2 cursor_px,
                               const PickNearOptions& options = {}, const Query& query = {});
 
-/// `hits[i]` answers `cursors[i]`. Throws `Error` if the spans differ in length.
+/// `hits[i]` answers `cursors_px[i]`. Throws `Error` if the spans differ in length.
 RAYPICK_API void pick_near(const Scene& scene, const Camera& camera,
-                           std::span<const glm::vec2> cursors, std::span<NearHit> hits,
+                           std::span<const glm::vec2> cursors_px, std::span<NearHit> hits,
                            const PickNearOptions& options = {}, const Query& query = {});
 
 enum class SnapTo {
@@ -80,12 +83,12 @@ struct Snap : NearHit {
 ///
 /// All of `Query` applies, but for `bounds_only`, which throws `Error`. A cut makes no new vertices
 /// or edges. Also throws if the radius is negative or NaN, or the scene has uncommitted edits.
-RAYPICK_API Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor,
+RAYPICK_API Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor_px,
                       const SnapOptions& options = {}, const Query& query = {});
 
-/// `snaps[i]` answers `cursors[i]`. Throws `Error` if the spans differ in length.
-RAYPICK_API void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors,
-                      std::span<Snap> snaps, const SnapOptions& options = {},
-                      const Query& query = {});
+/// `snaps[i]` answers `cursors_px[i]`. Throws `Error` if the spans differ in length.
+RAYPICK_API void snap(const Scene& scene, const Camera& camera,
+                      std::span<const glm::vec2> cursors_px, std::span<Snap> snaps,
+                      const SnapOptions& options = {}, const Query& query = {});
 
 }  // namespace raypick

@@ -303,57 +303,58 @@ Snap snap_from(const Scene& scene, const NearHit& near, const Offer& offer, Feat
 
 namespace raypick {
 
-NearHit pick_near(const Scene& scene, const Camera& camera, glm::vec2 cursor,
+NearHit pick_near(const Scene& scene, const Camera& camera, glm::vec2 cursor_px,
                   const PickNearOptions& options, const Query& query) {
     NearHit hit;
-    pick_near(scene, camera, {&cursor, 1}, {&hit, 1}, options, query);
+    pick_near(scene, camera, {&cursor_px, 1}, {&hit, 1}, options, query);
     return hit;
 }
 
-void pick_near(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors,
+void pick_near(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors_px,
                std::span<NearHit> hits, const PickNearOptions& options, const Query& query) {
-    detail::check_same_size(hits.size(), "hits", cursors.size(), "cursors");
+    detail::check_same_size(hits.size(), "hits", cursors_px.size(), "cursors");
     detail::check_radius(options.radius_px);
-    std::vector<Hit> under(cursors.size());
-    pick(scene, camera, cursors, under, query);
+    std::vector<Hit> under(cursors_px.size());
+    pick(scene, camera, cursors_px, under, query);
 
     const simd::StandardRounding rounding;
-    const detail::Rows rows(scene, query, cursors.size(), "cursors", rounding);
+    const detail::Rows rows(scene, query, cursors_px.size(), "cursors", rounding);
     const auto run = [&](std::size_t begin, std::size_t end) {
         detail::NearSearch search(rows, camera);
         for (std::size_t i = begin; i < end; ++i) {
             if (under[i]) {
-                hits[i] = {under[i], cursors[i], 0,
-                           surface(scene, camera, cursors[i], under[i]).point};
+                hits[i] = {under[i], cursors_px[i], 0,
+                           surface(scene, camera, cursors_px[i], under[i]).point};
                 continue;
             }
-            const auto offer = search.find(detail::Feature::face, i, cursors[i], options.radius_px);
+            const auto offer =
+                search.find(detail::Feature::face, i, cursors_px[i], options.radius_px);
             hits[i] = offer ? search.describe(*offer) : NearHit{};
         }
     };
-    bvh::parallel_for(cursors.size(), detail::cursors_per_run, query.threads, run);
+    bvh::parallel_for(cursors_px.size(), detail::cursors_per_run, query.threads, run);
 }
 
-Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor, const SnapOptions& options,
+Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor_px, const SnapOptions& options,
           const Query& query) {
     Snap result;
-    snap(scene, camera, {&cursor, 1}, {&result, 1}, options, query);
+    snap(scene, camera, {&cursor_px, 1}, {&result, 1}, options, query);
     return result;
 }
 
-void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors,
+void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors_px,
           std::span<Snap> snaps, const SnapOptions& options, const Query& query) {
     using detail::Feature;
     const simd::StandardRounding rounding;
-    detail::check_same_size(snaps.size(), "snaps", cursors.size(), "cursors");
+    detail::check_same_size(snaps.size(), "snaps", cursors_px.size(), "cursors");
     detail::check_radius(options.radius_px);
-    const detail::Rows rows(scene, query, cursors.size(), "cursors", rounding);
+    const detail::Rows rows(scene, query, cursors_px.size(), "cursors", rounding);
     rows.need_triangles("snap");
 
     const auto run = [&](std::size_t begin, std::size_t end) {
         detail::NearSearch search(rows, camera);
         const auto snap_to = [&](Feature feature, std::size_t i) {
-            const auto offer = search.find(feature, i, cursors[i], options.radius_px);
+            const auto offer = search.find(feature, i, cursors_px[i], options.radius_px);
             return offer ? snap_from(scene, search.describe(*offer), *offer, feature) : Snap{};
         };
         for (std::size_t i = begin; i < end; ++i) {
@@ -361,7 +362,7 @@ void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> c
             if (!snaps[i] && options.to != SnapTo::vertex) snaps[i] = snap_to(Feature::edge, i);
         }
     };
-    bvh::parallel_for(cursors.size(), detail::cursors_per_run, query.threads, run);
+    bvh::parallel_for(cursors_px.size(), detail::cursors_per_run, query.threads, run);
 }
 
 }  // namespace raypick
