@@ -1,7 +1,6 @@
 #include "raypick/all_entities.hpp"
 
 #include <algorithm>
-#include <string>
 #include <utility>
 
 #include "bvh/parallel.hpp"
@@ -30,9 +29,7 @@ void find_first_hits(const Hierarchy& hierarchy, const EntityQuery& query,
     };
     owned.erase(std::unique(owned.begin(), owned.end(), same_entity), owned.end());
     std::erase_if(owned, [&](const OwnedHit& hit) {
-        return !std::all_of(query.tags.begin(), query.tags.end(), [&](const std::string& tag) {
-            return hierarchy.has_tag(hit.first, tag);
-        });
+        return !detail::has_tags(hierarchy, hit.first, query.tags);
     });
     std::sort(owned.begin(), owned.end(),
               [](const OwnedHit& a, const OwnedHit& b) { return a.second < b.second; });

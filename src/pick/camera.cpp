@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "pick/camera_checks.hpp"
 #include "pick/camera_state.hpp"
+#include "pick/checks.hpp"
 #include "scene/grid_queries.hpp"
 #include "simd/rounding.hpp"
 
@@ -84,9 +84,7 @@ Ray Camera::ray_from_ndc(const glm::dvec2& ndc) const { return ray(pixel_from_nd
 
 Ray Camera::forward_ray(double range) const {
     const simd::StandardRounding rounding;
-    if (!(range >= 0)) {
-        detail::reject("the range is " + detail::to_text(range) + ": it must be 0 or more");
-    }
+    detail::check_not_negative(range, "the range");
     const detail::Projection& projection = state_->optics.projection;
     const glm::dvec3 on_axis = projection.parallel ? glm::dvec3{0, 0, 0} : projection.forward;
     Ray ahead = ray({static_cast<float>(detail::value_at(projection.x, on_axis)),

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "pick/checks.hpp"
 #include "raypick/viewport.hpp"
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"
@@ -14,10 +15,6 @@ namespace raypick::detail {
 // Far beyond `max_coordinate`, so that a camera can stand back from any scene, and small enough
 // that products of several stay finite.
 inline constexpr double max_camera_value = 1e30;
-
-[[noreturn]] inline void reject(const std::string& message) {
-    throw Error(ErrorCode::invalid_argument, message);
-}
 
 inline void check_image_size(int width, int height) {
     const auto size = [&] { return std::to_string(width) + "x" + std::to_string(height); };

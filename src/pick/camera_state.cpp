@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "pick/camera_checks.hpp"
+#include "pick/checks.hpp"
 #include "pick/plain_vectors.hpp"
 #include "simd/rounding.hpp"
 

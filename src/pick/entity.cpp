@@ -1,7 +1,7 @@
 #include "raypick/entity.hpp"
 
-#include <algorithm>
 #include <atomic>
+#include <vector>
 
 #include "bvh/parallel.hpp"
 #include "pick/hierarchy_state.hpp"
@@ -26,11 +26,7 @@ struct EntityRules {
     [[nodiscard]] Verdict judge(ObjectId object) const {
         const detail::Inherited inherited = detail::inherited_by(hierarchy, object);
         if (!inherited.active) return {no_entity, false};
-        const auto has = [&](const std::string& tag) {
-            return hierarchy.has_tag(inherited.owner, tag);
-        };
-        const bool wanted = inherited.owner != no_entity &&
-                            std::all_of(options.tags.begin(), options.tags.end(), has);
+        const bool wanted = detail::has_tags(hierarchy, inherited.owner, options.tags);
         return {wanted ? inherited.owner : no_entity, wanted || !options.look_through};
     }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "pick/camera_checks.hpp"
+#include "pick/checks.hpp"
 #include "pick/projection.hpp"
 #include "pick/walk.hpp"
 #include "scene/object_space.hpp"
@@ -97,10 +97,7 @@ VisibleObjects visible_objects(const Scene& scene, const Frustum& frustum,
                                const VisibilityOptions& options) {
     const simd::StandardRounding rounding;
     const bvh::World& world = detail::committed_world(scene);
-    if (!(options.draw_distance >= 0)) {
-        detail::reject("the draw distance is " + detail::to_text(options.draw_distance) +
-                       ": it must be 0 or more");
-    }
+    detail::check_not_negative(options.draw_distance, "the draw distance");
     const bool limited = std::isfinite(options.draw_distance);
     const auto classify = [&](const bvh::Box& relative) {
         const Aabb box = top_box_in_world(relative, world.centre);

@@ -1,5 +1,7 @@
 #include "pick/hierarchy_state.hpp"
 
+#include <algorithm>
+
 namespace raypick::detail {
 namespace {
 
@@ -40,15 +42,20 @@ Inherited inherited_by_node(const HierarchyState& state, std::uint32_t node) {
     return found;
 }
 
-// The way up from `node` can be no longer than the subtree is
-// large, so counting the subtree in step bounds the cost by the smaller of the two. Joining n nodes
-// into a tree, in any order, then takes O(n log n).
+// The way up from `node` to `root` can be no longer than the subtree is large, so counting the
+// subtree in step bounds the cost by the smaller of the two. Joining n nodes into a tree, in any
+// order, then takes O(n log n).
 bool is_in_subtree(const HierarchyState& state, std::uint32_t node, std::uint32_t root) {
     for (SubtreeCursor at{root}; at.node != no_index && node != no_index; at.advance(state.nodes)) {
         if (node == root) return true;
         node = state.nodes[node].holder;
     }
     return false;
+}
+
+bool has_tags(const Hierarchy& hierarchy, EntityId entity, std::span<const std::string> tags) {
+    const auto has = [&](const std::string& tag) { return hierarchy.has_tag(entity, tag); };
+    return entity != no_entity && std::all_of(tags.begin(), tags.end(), has);
 }
 
 }  // namespace raypick::detail

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -134,5 +135,8 @@ Inherited inherited_by_node(const HierarchyState& state, std::uint32_t node);
 
 // An object that no node holds is active and has no owner.
 Inherited inherited_by(const Hierarchy& hierarchy, ObjectId object);
+
+// True if there is an entity, and it has every one of `tags`.
+bool has_tags(const Hierarchy& hierarchy, EntityId entity, std::span<const std::string> tags);
 
 }  // namespace raypick::detail

@@ -5,6 +5,7 @@
 
 #include "bvh/exact.hpp"
 #include "bvh/parallel.hpp"
+#include "pick/plain_vectors.hpp"
 #include "pick/rows.hpp"
 #include "pick/shape.hpp"
 #include "scene/fail.hpp"
@@ -89,7 +90,7 @@ struct Crossings {
 bool object_holds(const Scene& scene, ObjectId object, const glm::dvec3& world_point) {
     const ObjectSpace space = object_space(scene, object);
     const bvh::Float3 point = move_ray(space, {.origin = world_point}).origin;
-    if (!linear::is_finite(to_doubles(point))) return false;
+    if (!linear::is_finite(vector_of(point))) return false;
 
     const std::byte* tree = space.instance->tree;
     Crossings crossings;
@@ -119,7 +120,7 @@ ObjectId find_enclosing(const Rows& rows, std::size_t row, const glm::dvec3& poi
 
     // Boxes grow as they do for a ray from the point, as it is rounded in the same way.
     const bvh::World& world = committed_world(rows.scene());
-    const glm::dvec3 p = linear::sub(point, to_doubles(world.centre));
+    const glm::dvec3 p = linear::sub(point, vector_of(world.centre));
     const double margin =
         world.margin_per_distance * std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)});
     const auto classify = [&](const bvh::Box& box) {

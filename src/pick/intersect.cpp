@@ -42,7 +42,7 @@ std::optional<Interval> clip_to_box(const glm::dvec3& origin, const glm::dvec3& 
 std::optional<Interval> intersect_box(const Ray& ray, const Aabb& box) {
     const simd::StandardRounding rounding;
     if (!detail::is_good_ray(ray)) return std::nullopt;
-    return clip_to_box(ray.origin, glm::dvec3(ray.direction), {ray.t_min, ray.t_max}, box);
+    return clip_to_box(ray.origin, linear::in_double(ray.direction), {ray.t_min, ray.t_max}, box);
 }
 
 std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere) {
@@ -50,7 +50,7 @@ std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere) {
     if (!detail::is_good_ray(ray)) return std::nullopt;
     // From the line's nearest point to the centre. The usual discriminant would cancel to nothing
     // for a small sphere far away.
-    const glm::dvec3 direction(ray.direction);
+    const glm::dvec3 direction = linear::in_double(ray.direction);
     const glm::dvec3 to_centre = linear::sub(sphere.centre, ray.origin);
     const double speed_squared = linear::dot(direction, direction);
     const double middle = linear::dot(to_centre, direction) / speed_squared;
@@ -63,7 +63,7 @@ std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere) {
 std::optional<double> intersect_plane(const Ray& ray, const glm::dvec4& plane) {
     const simd::StandardRounding rounding;
     if (!detail::is_good_ray(ray)) return std::nullopt;
-    const double approach = linear::dot(detail::normal_of(plane), glm::dvec3(ray.direction));
+    const double approach = linear::dot(detail::normal_of(plane), linear::in_double(ray.direction));
     const double t = 0 - detail::value_at(plane, ray.origin) / approach;  // Never -0.
     if (!(std::isfinite(t) && t >= ray.t_min && t <= ray.t_max)) return std::nullopt;
     return t;
@@ -84,8 +84,7 @@ std::optional<TriangleHit> intersect_triangle(const Ray& ray, const glm::dvec3& 
     };
     const bvh::ObjectRay moved{stored(ray.origin),
                                {ray.direction.x, ray.direction.y, ray.direction.z}};
-    if (!linear::is_finite({moved.origin[0], moved.origin[1], moved.origin[2]}))
-        return std::nullopt;
+    if (!linear::is_finite(detail::vector_of(moved.origin))) return std::nullopt;
 
     const std::optional<Hit> hit =
         detail::intersect_triangle(moved, {stored(a), stored(b), stored(c)}, cull);

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <string>
 #include <tuple>
 
 #include "bvh/kernels.hpp"
 #include "bvh/nearest_search.hpp"
 #include "bvh/parallel.hpp"
+#include "pick/checks.hpp"
+#include "pick/plain_vectors.hpp"
 #include "pick/rows.hpp"
 #include "pick/shape.hpp"
 #include "scene/fail.hpp"
@@ -107,7 +108,7 @@ struct MeasuredObject {
             scale[i] = linear::length(axis);
             extent[i] = std::max(space.offset[i] - bounds.min[i], bounds.max[i] - space.offset[i]);
             units[i] = linear::scaled(axis, 1 / scale[i]);
-            axes.axes[i] = to_floats(units[i]);
+            axes.axes[i] = floats_of(units[i]);
         }
         axes.sheared =
             std::max({std::abs(dot(units[0], units[1])), std::abs(dot(units[1], units[2])),
@@ -119,12 +120,12 @@ struct MeasuredObject {
                                        const glm::dmat4& from_stored) const {
         TreeMetric tree{axes};
         tree.metric.point = move_ray(space, {.origin = point}).origin;
-        const glm::dvec3 moved = to_doubles(tree.metric.point);
+        const glm::dvec3 moved = vector_of(tree.metric.point);
         const double reach = scale.x * (std::abs(moved.x) + extent.x) +
                              scale.y * (std::abs(moved.y) + extent.y) +
                              scale.z * (std::abs(moved.z) + extent.z);
         tree.units = bvh::metric_range / reach;
-        tree.metric.scale = to_floats(linear::scaled(scale, tree.units));
+        tree.metric.scale = floats_of(linear::scaled(scale, tree.units));
         // How far rounding moved the point, and a generous share for all the roundings in double.
         tree.slack = sum_of_sizes(linear::transform_point(from_stored, moved)) + 0x1p-40 * reach;
 
@@ -191,8 +192,8 @@ private:
     }
 
     void search_top_level() {
-        const glm::dvec3 from_centre = sub(point_, to_doubles(world_.centre));
-        TreeMetric metric{{.point = to_floats(from_centre), .scale = {1, 1, 1}}};
+        const glm::dvec3 from_centre = sub(point_, vector_of(world_.centre));
+        TreeMetric metric{{.point = floats_of(from_centre), .scale = {1, 1, 1}}};
         metric.slack = 2 * bvh::roundoff * sum_of_sizes(from_centre);
         search(
             world_.tree, world_.root, metric,
@@ -298,11 +299,7 @@ void nearest_point(const Scene& scene, std::span<const glm::dvec3> points,
                    const Query& query) {
     const simd::StandardRounding rounding;
     detail::check_same_size(nearest.size(), "results", points.size(), "points");
-    if (!(options.max_distance >= 0)) {
-        throw Error(ErrorCode::invalid_argument, "the maximum distance is " +
-                                                     detail::to_text(options.max_distance) +
-                                                     ", but must be 0 or more");
-    }
+    detail::check_not_negative(options.max_distance, "the maximum distance");
     const detail::Rows rows(scene, query, points.size(), "points", rounding);
     rows.need_triangles("nearest_point");
 

@@ -1,20 +1,24 @@
 #include "raypick/pick_near.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 #include <optional>
-#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "bvh/parallel.hpp"
+#include "pick/camera_state.hpp"
+#include "pick/checks.hpp"
 #include "pick/rows.hpp"
 #include "pick/view.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"
 #include "raypick/surface.hpp"
 #include "scene/fail.hpp"
+#include "scene/grid_queries.hpp"
 #include "scene/object_space.hpp"
 
 namespace raypick::detail {
@@ -68,10 +72,7 @@ public:
         cursor_ = {cursor.x, cursor.y};
         row_ = row;
         feature_ = feature;
-        if (!(cursor_.x >= viewport_.lo.x && cursor_.x < viewport_.hi.x &&
-              cursor_.y >= viewport_.lo.y && cursor_.y < viewport_.hi.y)) {
-            return {};
-        }
+        if (!in_viewport(grid_of(camera_), cursor)) return {};
         radius = std::min(radius, static_cast<float>(camera_.width() + camera_.height()));
         for (inner_ = -1; inner_ < radius; inner_ = outer_) {
             outer_ = std::min(radius, std::max(2.0f, 2.5f * inner_));
@@ -280,12 +281,6 @@ private:
     std::vector<glm::dvec2> pixels_;
 };
 
-void check_radius(float radius_px) {
-    if (radius_px >= 0) return;
-    throw Error(ErrorCode::invalid_argument,
-                "the radius is " + to_text(radius_px) + " pixels, but must be 0 or more");
-}
-
 Snap snap_from(const Scene& scene, const NearHit& near, const Offer& offer, Feature feature) {
     const glm::uvec3 vertices = scene.mesh(offer.hit.object).triangles()[offer.hit.triangle];
     const std::array weights = {1 - offer.corner.u - offer.corner.v, offer.corner.u,
@@ -313,7 +308,7 @@ NearHit pick_near(const Scene& scene, const Camera& camera, glm::vec2 cursor_px,
 void pick_near(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors_px,
                std::span<NearHit> hits, const PickNearOptions& options, const Query& query) {
     detail::check_same_size(hits.size(), "hits", cursors_px.size(), "cursors");
-    detail::check_radius(options.radius_px);
+    detail::check_not_negative(options.radius_px, "the radius");
     std::vector<Hit> under(cursors_px.size());
     pick(scene, camera, cursors_px, under, query);
 
@@ -347,7 +342,7 @@ void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> c
     using detail::Feature;
     const simd::StandardRounding rounding;
     detail::check_same_size(snaps.size(), "snaps", cursors_px.size(), "cursors");
-    detail::check_radius(options.radius_px);
+    detail::check_not_negative(options.radius_px, "the radius");
     const detail::Rows rows(scene, query, cursors_px.size(), "cursors", rounding);
     rows.need_triangles("snap");
 

@@ -9,17 +9,12 @@
 #include "bvh/exact.hpp"
 #include "bvh/layout.hpp"
 #include "pick/clipper.hpp"
+#include "pick/plain_vectors.hpp"
 #include "pick/walk.hpp"
 #include "raypick/query.hpp"
 #include "raypick/scene.hpp"
 
 namespace raypick::detail {
-
-inline glm::dvec3 to_doubles(const bvh::Float3& v) { return {v[0], v[1], v[2]}; }
-inline glm::dvec3 to_doubles(const bvh::Double3& v) { return {v[0], v[1], v[2]}; }
-inline bvh::Float3 to_floats(const glm::dvec3& v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
 
 // The triangles that a query sees of one object: its mesh's stored ones or, for
 // `Query::bounds_only`, a unit cube's, stretched over its world box.
@@ -40,7 +35,7 @@ struct Facet {
 };
 
 inline Facet facet_from(const bvh::Triangle& t, std::uint32_t triangle) {
-    return {{{{to_doubles(t[0]), 0, 0}, {to_doubles(t[1]), 1, 0}, {to_doubles(t[2]), 0, 1}}},
+    return {{{{vector_of(t[0]), 0, 0}, {vector_of(t[1]), 1, 0}, {vector_of(t[2]), 0, 1}}},
             triangle};
 }
 
