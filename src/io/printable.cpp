@@ -23,6 +23,18 @@ std::size_t utf8_length(std::string_view text) {
     return overlong || surrogate || beyond_unicode ? 0 : length;
 }
 
+void append_code_point(char32_t code, std::string& text) {
+    constexpr char32_t replacement = 0xfffd;
+    if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) code = replacement;
+    if (code < 0x80) {
+        text += static_cast<char>(code);
+        return;
+    }
+    const int tails = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+    text += static_cast<char>(0xff80U >> tails | code >> 6 * tails);
+    for (int i = tails - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
+}
+
 std::string as_utf8(std::string_view text) {
     std::string result;
     while (!text.empty()) {
@@ -30,9 +42,7 @@ std::string as_utf8(std::string_view text) {
         if (length > 0) {
             result += text.substr(0, length);
         } else {
-            const auto byte = static_cast<unsigned char>(text[0]);
-            result += static_cast<char>(0xc0 | byte >> 6);
-            result += static_cast<char>(0x80 | (byte & 0x3f));
+            append_code_point(static_cast<unsigned char>(text[0]), result);
         }
         text.remove_prefix(std::max<std::size_t>(length, 1));
     }

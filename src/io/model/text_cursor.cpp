@@ -13,15 +13,6 @@
 namespace raypick::io {
 namespace {
 
-void append_code_point(std::string& text, std::uint32_t code) {
-    if (code < 0x80) return text.push_back(static_cast<char>(code));
-    const int tail_bytes = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    text.push_back(static_cast<char>(0xff80U >> tail_bytes | code >> 6 * tail_bytes));
-    for (int i = tail_bytes - 1; i >= 0; --i) {
-        text.push_back(static_cast<char>(0x80 | (code >> 6 * i & 0x3f)));
-    }
-}
-
 std::string utf16_as_utf8(std::string_view bytes, bool big_endian) {
     if (bytes.size() % 2 != 0) bad_file("the file is truncated: it ends inside a UTF-16 character");
     const auto unit = [&](std::size_t at) -> std::uint32_t {
@@ -36,7 +27,7 @@ std::string utf16_as_utf8(std::string_view bytes, bool big_endian) {
             at += 2;
             code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
         }
-        append_code_point(text, code);
+        append_code_point(code, text);
     }
     return text;
 }

@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "io/printable.hpp"
+
 namespace raypick::io {
 namespace {
 
@@ -22,18 +24,6 @@ constexpr std::array<ByteOrderMark, 5> byte_order_marks = {{
     {"\xff\xfe"sv, 2, false},
     {"\xfe\xff"sv, 2, true},
 }};
-
-void append_code_point(char32_t code, std::string& text) {
-    constexpr char32_t replacement = 0xfffd;
-    if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) code = replacement;
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
-    }
-    const int tails = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    text += static_cast<char>(0xff80U >> tails | code >> 6 * tails);
-    for (int i = tails - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
-}
 
 }  // namespace
 
