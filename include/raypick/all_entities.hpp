@@ -4,8 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "raypick/camera.hpp"
 #include "raypick/entity.hpp"
+#include "raypick/hierarchy.hpp"
 #include "raypick/lists.hpp"
+#include "raypick/ray.hpp"
+#include "raypick/scene.hpp"
 
 namespace raypick {
 

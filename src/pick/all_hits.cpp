@@ -47,7 +47,7 @@ std::array<std::int32_t, lanes> ranks_of(const float* ts, std::size_t count) {
 // its memory from one run to the next.
 class HitCollector {
 public:
-    HitCollector(const Rows& rows, std::size_t max_hits) : rows_(rows), max_hits_(max_hits) {}
+    HitCollector(const QueryRows& rows, std::size_t max_hits) : rows_(rows), max_hits_(max_hits) {}
 
     // `drive(call)` sends the rays of the rows from `begin` to `end` through the kernels.
     void collect(std::size_t begin, std::size_t end, Kernel kernel,
@@ -167,7 +167,7 @@ private:
         return ++chain.length >= max_hits_;
     }
 
-    const Rows& rows_;
+    const QueryRows& rows_;
     std::size_t max_hits_;
     std::size_t first_row_ = 0;
     // The kernels' own answers, which nothing reads.
@@ -248,7 +248,7 @@ void append_hits(std::vector<Hit>& all, std::span<const Hit> hits, std::size_t r
     all.insert(all.end(), hits.begin(), hits.end());
 }
 
-Lists<Hit> collect_all_hits(const Rows& rows, const Batch& batch, std::size_t max_hits) {
+Lists<Hit> collect_all_hits(const QueryRows& rows, const Batch& batch, std::size_t max_hits) {
     Lists<Hit> lists;
     lists.offsets.resize(batch.count + 1);
     if (batch.count == 0 || max_hits == 0) return lists;
@@ -293,7 +293,7 @@ std::vector<Hit> raycast_all(const Scene& scene, const Ray& ray, const AllHitsOp
 Lists<Hit> raycast_all(const Scene& scene, std::span<const Ray> rays, const AllHitsOptions& options,
                        const Query& query) {
     const simd::StandardRounding rounding;
-    const detail::Rows rows(scene, query, rays.size(), "rays", rounding);
+    const detail::QueryRows rows(scene, query, rays.size(), "rays", rounding);
     const bvh::Ray* plain = detail::for_kernels(rays.data());
     const auto drive = [&](const detail::Call& call, std::size_t begin, std::size_t end) {
         drive_rays(call, plain + begin, end - begin);
@@ -321,7 +321,7 @@ std::vector<Hit> pick_all(const Scene& scene, const Camera& camera, glm::vec2 pi
 Lists<Hit> pick_all(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
                     const AllHitsOptions& options, const Query& query) {
     const simd::StandardRounding rounding;
-    const detail::Rows rows(scene, query, pixels.size(), "pixels", rounding);
+    const detail::QueryRows rows(scene, query, pixels.size(), "pixels", rounding);
     const auto drive = [&](const detail::Call& call, std::size_t begin, std::size_t end) {
         drive_pixels(call, detail::grid_of(camera), detail::for_kernels(&pixels[begin]),
                      end - begin);

@@ -31,7 +31,7 @@ Axes axes_from_angles(const Angles& angles) {
 
 Axes axes_from_target(const glm::dvec3& eye, const glm::dvec3& target, const glm::dvec3& up) {
     const glm::dvec3 forward = linear::normalised(view_direction(eye, target));
-    check_coordinates(up, "up");
+    check_camera_vector(up, "up");
     if (linear::length(up) == 0) reject("up " + to_text(up) + " has no direction");
 
     // Below this sine, the rounding of a caller's floats would decide the roll.

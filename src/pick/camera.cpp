@@ -1,6 +1,7 @@
 #include "raypick/camera.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "pick/camera_state.hpp"

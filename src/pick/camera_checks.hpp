@@ -28,7 +28,7 @@ inline void check_image_size(int width, int height) {
     }
 }
 
-inline void check_coordinates(const glm::dvec3& value, std::string_view name) {
+inline void check_camera_vector(const glm::dvec3& value, std::string_view name) {
     for (int axis = 0; axis < 3; ++axis) {
         if (std::abs(value[axis]) <= max_camera_value) continue;
         reject(std::string(name) + " " + to_text(value) +
@@ -39,8 +39,8 @@ inline void check_coordinates(const glm::dvec3& value, std::string_view name) {
 
 // `target - eye`.
 inline glm::dvec3 view_direction(const glm::dvec3& eye, const glm::dvec3& target) {
-    check_coordinates(eye, "the eye");
-    check_coordinates(target, "the target");
+    check_camera_vector(eye, "the eye");
+    check_camera_vector(target, "the target");
     const glm::dvec3 direction = linear::sub(target, eye);
     if (linear::length(direction) == 0) {
         reject("the eye equals the target, " + to_text(eye) + ", so there is no view direction");

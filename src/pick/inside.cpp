@@ -112,7 +112,7 @@ bool object_holds(const Scene& scene, ObjectId object, const glm::dvec3& world_p
     return !off_surface || (crossings.above && crossings.below);
 }
 
-ObjectId find_enclosing(const Rows& rows, std::size_t row, const glm::dvec3& point) {
+ObjectId find_enclosing(const QueryRows& rows, std::size_t row, const glm::dvec3& point) {
     if (!linear::is_finite(point)) return no_object;
     for (const Plane& plane : rows.query().section_planes) {
         if (value_at(plane, point) < 0) return no_object;
@@ -143,7 +143,7 @@ template <class Store>
 void find_all_enclosing(const Scene& scene, std::span<const glm::dvec3> points, const Query& query,
                         const Store& store) {
     const simd::StandardRounding rounding;
-    const Rows rows(scene, query, points.size(), "points", rounding);
+    const QueryRows rows(scene, query, points.size(), "points", rounding);
     rows.need_triangles("the inside test");
     const auto run = [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) store(i, find_enclosing(rows, i, points[i]));

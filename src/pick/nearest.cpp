@@ -1,6 +1,7 @@
 #include "raypick/nearest.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -140,7 +141,7 @@ struct MeasuredObject {
 // Each thread needs its own.
 class NearestFinder {
 public:
-    NearestFinder(const Rows& rows, double max_distance)
+    NearestFinder(const QueryRows& rows, double max_distance)
         : rows_(rows),
           world_(committed_world(rows.scene())),
           kernels_(bvh::kernels()),
@@ -267,7 +268,7 @@ private:
         return {point, best_.distance, hit.u, hit.v, hit.triangle, hit.object};
     }
 
-    const Rows& rows_;
+    const QueryRows& rows_;
     const bvh::World& world_;
     const bvh::Kernels& kernels_;
     double max_distance_;
@@ -300,7 +301,7 @@ void nearest_point(const Scene& scene, std::span<const glm::dvec3> points,
     const simd::StandardRounding rounding;
     detail::check_same_size(nearest.size(), "results", points.size(), "points");
     detail::check_not_negative(options.max_distance, "the maximum distance");
-    const detail::Rows rows(scene, query, points.size(), "points", rounding);
+    const detail::QueryRows rows(scene, query, points.size(), "points", rounding);
     rows.need_triangles("nearest_point");
 
     const auto run = [&](std::size_t begin, std::size_t end) {

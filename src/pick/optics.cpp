@@ -69,7 +69,7 @@ Optics blank_optics(const Description& description) {
 
 void set_pose(Projection& projection, bool parallel, const glm::dvec3& eye,
               const glm::dvec3& forward) {
-    check_coordinates(eye, "the eye");
+    check_camera_vector(eye, "the eye");
     projection.parallel = parallel;
     projection.eye = eye;
     projection.forward = forward;

@@ -59,7 +59,7 @@ ScreenBox viewport_of(const Camera& camera) {
 // Finds the best visible offer near a cursor. Each thread needs its own.
 class NearSearch {
 public:
-    NearSearch(const Rows& rows, const Camera& camera)
+    NearSearch(const QueryRows& rows, const Camera& camera)
         : rows_(rows),
           camera_(camera),
           projection_(projection_of(camera)),
@@ -121,7 +121,7 @@ private:
 
         offers_.clear();
         for (const ObjectId object : objects_) {
-            const Shape shape = shape_of(rows_.scene(), object, rows_.query().bounds_only);
+            const ObjectShape shape = shape_of(rows_.scene(), object, rows_.query().bounds_only);
             view_.enter(shape);
             window_.enter(view_.eye_from_local());
             walk_facets(shape, classify, [&](const Facet& facet, bool /*inside*/) {
@@ -262,7 +262,7 @@ private:
                 clamped(pixel.y, viewport_.lo.y, viewport_.hi.y)};
     }
 
-    const Rows& rows_;
+    const QueryRows& rows_;
     const Camera& camera_;
     const Projection& projection_;
     ScreenBox viewport_;
@@ -313,7 +313,7 @@ void pick_near(const Scene& scene, const Camera& camera, std::span<const glm::ve
     pick(scene, camera, cursors_px, under, query);
 
     const simd::StandardRounding rounding;
-    const detail::Rows rows(scene, query, cursors_px.size(), "cursors", rounding);
+    const detail::QueryRows rows(scene, query, cursors_px.size(), "cursors", rounding);
     const auto run = [&](std::size_t begin, std::size_t end) {
         detail::NearSearch search(rows, camera);
         for (std::size_t i = begin; i < end; ++i) {
@@ -343,7 +343,7 @@ void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> c
     const simd::StandardRounding rounding;
     detail::check_same_size(snaps.size(), "snaps", cursors_px.size(), "cursors");
     detail::check_not_negative(options.radius_px, "the radius");
-    const detail::Rows rows(scene, query, cursors_px.size(), "cursors", rounding);
+    const detail::QueryRows rows(scene, query, cursors_px.size(), "cursors", rounding);
     rows.need_triangles("snap");
 
     const auto run = [&](std::size_t begin, std::size_t end) {

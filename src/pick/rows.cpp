@@ -7,8 +7,8 @@
 
 namespace raypick::detail {
 
-Rows::Rows(const Scene& scene, const Query& query, std::size_t count, std::string_view what,
-           const simd::StandardRounding& rounding)
+QueryRows::QueryRows(const Scene& scene, const Query& query, std::size_t count,
+                     std::string_view what, const simd::StandardRounding& rounding)
     : scene_(scene), query_(query), unfiltered_(query), callers_mode_(rounding.outer()) {
     unfiltered_.threads = 1;
     unfiltered_.filter = nullptr;
@@ -17,13 +17,13 @@ Rows::Rows(const Scene& scene, const Query& query, std::size_t count, std::strin
     if (!query.skips.empty()) check_same_size(query.skips.size(), "skips", count, what);
 }
 
-void Rows::need_triangles(std::string_view call) const {
+void QueryRows::need_triangles(std::string_view call) const {
     if (!query_.bounds_only) return;
     throw Error(ErrorCode::invalid_argument,
                 std::string(call) + " works on triangles, so it cannot take Query::bounds_only");
 }
 
-Query Rows::part(std::size_t begin, std::size_t end) const {
+Query QueryRows::part(std::size_t begin, std::size_t end) const {
     Query query = unfiltered_;
     if (!query_.skips.empty()) query.skips = query_.skips.subspan(begin, end - begin);
     return query;

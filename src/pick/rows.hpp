@@ -14,12 +14,12 @@
 namespace raypick::detail {
 
 // One call's scene and Query, checked.
-class Rows {
+class QueryRows {
 public:
     // Throws `Error` if the scene has uncommitted edits, or the query does not suit `count` rows.
     // `what` names the rows in that error. The filter runs in the mode that `rounding` replaced.
-    Rows(const Scene& scene, const Query& query, std::size_t count, std::string_view what,
-         const simd::StandardRounding& rounding);
+    QueryRows(const Scene& scene, const Query& query, std::size_t count, std::string_view what,
+              const simd::StandardRounding& rounding);
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Query& query() const { return query_; }

@@ -21,7 +21,7 @@ using Selection = std::vector<SelectedTriangle>;
 
 // One row of a call.
 struct SelectionJob {
-    const Rows& rows;
+    const QueryRows& rows;
     std::size_t row;
     const Camera& camera;
     const Outline& outline;
@@ -126,7 +126,7 @@ private:
 
     const SelectionJob& job_;
     View view_;
-    Shape shape_;
+    ObjectShape shape_;
     std::vector<glm::dvec2> pixels_;
 };
 
@@ -321,7 +321,7 @@ std::vector<Selection> select_in_regions(const Scene& scene, const Camera& camer
                                          const SelectOptions& options, const Query& query,
                                          bool triangles) {
     const simd::StandardRounding rounding;
-    const Rows rows(scene, query, regions.size(), "regions", rounding);
+    const QueryRows rows(scene, query, regions.size(), "regions", rounding);
     if (triangles) rows.need_triangles("select_triangles");
 
     // The threads share out the regions if there are plenty, and otherwise each region's work.

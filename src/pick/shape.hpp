@@ -18,7 +18,7 @@ namespace raypick::detail {
 
 // The triangles that a query sees of one object: its mesh's stored ones or, for
 // `Query::bounds_only`, a unit cube's, stretched over its world box.
-struct Shape {
+struct ObjectShape {
     ObjectId object = no_object;
     glm::dmat4 world_from_local = glm::dmat4(1);
     const std::byte* tree = nullptr;  // Null for a box.
@@ -26,7 +26,7 @@ struct Shape {
     bool flipped = false;  // As `bvh::Instance` has it.
 };
 
-Shape shape_of(const Scene& scene, ObjectId object, bool bounds_only);
+ObjectShape shape_of(const Scene& scene, ObjectId object, bool bounds_only);
 
 // One triangle of a shape, in the shape's own space.
 struct Facet {
@@ -94,7 +94,7 @@ void walk_objects(const bvh::World& world, const Query& query, const Classify& c
 
 // As `walk`, with `visit(facet, inside)` for each triangle that can be hit.
 template <class Classify, class Visit>
-bool walk_facets(const Shape& shape, const Classify& classify, const Visit& visit) {
+bool walk_facets(const ObjectShape& shape, const Classify& classify, const Visit& visit) {
     if (shape.tree == nullptr) {
         for (int i = 0; i < cube_facets; ++i) {
             if (!visit(cube_facet(i), false)) return false;

@@ -34,7 +34,7 @@ void View::enter_space(const glm::dmat4& world_from_local) {
 
 void View::enter_top_level(const bvh::World& world) { enter_space(world_from_top(world)); }
 
-void View::enter(const Shape& shape) {
+void View::enter(const ObjectShape& shape) {
     enter_space(shape.world_from_local);
     object_ = shape.object;
     if (cull_ == Cull::none) return;

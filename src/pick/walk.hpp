@@ -1,4 +1,4 @@
-// Depth-first walks of one tree, of either level, for queries that are not rays.
+// A depth-first walk of one tree, of either level, for queries that are not rays.
 //
 // Boxes are in the tree's own space: relative to `World::centre` at the top level, and among the
 // stored vertices in a mesh. `visit` gets the links that are not nodes: objects or leaves.

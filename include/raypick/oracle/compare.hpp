@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "raypick/oracle/reference.hpp"
+#include "raypick/query.hpp"
+#include "raypick/ray.hpp"
 
 namespace raypick::oracle {
 
