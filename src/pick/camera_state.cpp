@@ -1,5 +1,6 @@
 #include "pick/camera_state.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "pick/checks.hpp"

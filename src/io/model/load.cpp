@@ -1,5 +1,9 @@
 // Telling formats apart, and reading files into a model.
 
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "io/files.hpp"

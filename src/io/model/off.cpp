@@ -1,7 +1,10 @@
 // Geomview's OFF.
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "io/model/bad_file.hpp"
 #include "io/model/draft.hpp"

@@ -4,7 +4,10 @@
 #include <xxhash.h>
 
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "io/model/bad_file.hpp"
 #include "io/model/byte_cursor.hpp"

@@ -4,6 +4,10 @@
 #include <cstring>
 #include <map>
 #include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "io/files.hpp"
 #include "io/model/byte_cursor.hpp"

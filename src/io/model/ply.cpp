@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "io/model/bad_file.hpp"
 #include "io/model/byte_cursor.hpp"

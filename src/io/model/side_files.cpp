@@ -1,6 +1,7 @@
 #include "io/model/side_files.hpp"
 
 #include <algorithm>
+#include <string>
 #include <system_error>
 
 #include "io/model/bad_file.hpp"

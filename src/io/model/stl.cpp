@@ -1,7 +1,10 @@
 // STL, binary and ASCII.
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "io/model/bad_file.hpp"
 #include "io/model/byte_cursor.hpp"

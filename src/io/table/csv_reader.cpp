@@ -3,6 +3,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "bvh/parallel.hpp"
 #include "io/printable.hpp"

@@ -1,9 +1,12 @@
 #include <tbb/global_control.h>
 
 #include <array>
+#include <memory>
 #include <new>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "oracle/embree/api.hpp"
 #include "oracle/embree/tree.hpp"

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <string>
+#include <vector>
 
 #include "bvh/parallel.hpp"
 #include "oracle/embree/blocks.hpp"
