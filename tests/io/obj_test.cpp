@@ -148,5 +148,13 @@ TEST_CASE("a bad OBJ is refused with its line and the cause") {
           "a.obj: line 3: expected a coordinate, but found 'x'");
 }
 
+TEST_CASE("a name in UTF-16 becomes UTF-8, and half a surrogate pair the replacement character") {
+    std::u16string text = u"\ufeffo \u00e9\U0001f600";
+    text += char16_t{0xd800};
+    text += u"z\nv 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n";
+    const io::Model model = obj({reinterpret_cast<const char*>(text.data()), 2 * text.size()});
+    CHECK(model.name(first_object) == "\xc3\xa9\xf0\x9f\x98\x80\xef\xbf\xbdz");
+}
+
 }  // namespace
 }  // namespace raypick::test
