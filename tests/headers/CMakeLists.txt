@@ -12,17 +12,16 @@ endforeach()
 add_test(NAME headers_compile_alone COMMAND_EXPAND_LISTS
   COMMAND ${check_syntax} -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast -Werror
           ${sources})
-set_tests_properties(headers_compile_alone PROPERTIES LABELS compile-only)
+set_tests_properties(headers_compile_alone PROPERTIES LABELS compile-only COST 100)
 
 # These change the layout of glm's types, the way that they are passed, or their linker names.
-foreach(macro FORCE_DEFAULT_ALIGNED_GENTYPES
-              PRECISION_LOWP_FLOAT)
+foreach(macro DEFAULT_ALIGNED_GENTYPES CTOR_INIT SWIZZLE SIZE_T_LENGTH)
   string(TOLOWER glm_${macro}_is_refused name)
   add_test(NAME ${name} COMMAND_EXPAND_LISTS
-    COMMAND ${check_syntax} -DGLM_FORCE_INTRINSICS -DGLM_${macro} raypick/config.hpp.cpp)
+    COMMAND ${check_syntax} -DGLM_FORCE_INTRINSICS -DGLM_FORCE_${macro} raypick/config.hpp.cpp)
   set_tests_properties(${name} PROPERTIES
     LABELS compile-only
-    PASS_REGULAR_EXPRESSION "error[^\n]*raypick needs")
+    PASS_REGULAR_EXPRESSION "error[^\n]*raypick needs[^\n]*GLM_FORCE_${macro}")
 endforeach()
 
 # One program, compiled with and without the other macros, must get the same answers.
@@ -38,5 +37,5 @@ endfunction()
 
 raypick_add_test(glm_macros SOURCES glm_macros_test.cpp)
 raypick_add_glm_variant(plain)
-raypick_add_glm_variant(strict PURE XYZW_ONLY EXPLICIT_CTOR LEFT_HANDED DEPTH_ZERO_TO_ONE)
-raypick_add_glm_variant(simd INTRINSICS ALIGNED_GENTYPES SWIZZLE)
+raypick_add_glm_variant(strict PURE SWIZZLE EXPLICIT_CTOR LEFT_HANDED DEPTH_ZERO_TO_ONE)
+raypick_add_glm_variant(simd INTRINSICS ALIGNED_GENTYPES)
