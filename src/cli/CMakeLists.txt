@@ -12,5 +12,5 @@ target_link_libraries(raypick_cli
   PRIVATE raypick::io raypick::oracle CLI11::CLI11 fmt::fmt Threads::Threads)
 # CLI11 runs once, and optimising it would take longer than all the rest.
 set_source_files_properties(arguments.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>
+  COMPILE_OPTIONS $<IF:$<CONFIG:Debug>,-O0,-Og>
   SKIP_UNITY_BUILD_INCLUSION ON)
