@@ -17,7 +17,7 @@ constexpr std::size_t least_interleaved = 8;
 constexpr std::size_t least_tile = 16;
 
 // A task's share of rays that are not sorted together. Smaller batches stay on the caller's thread.
-constexpr std::size_t rays_per_task = 2048;
+constexpr std::size_t rays_per_task = 4096;
 constexpr std::size_t tiles_per_task = 16;
 
 // A run of alike rays this long is worth all the threads' attention.
@@ -102,17 +102,29 @@ void trace_clicks_untiled(const Clicks& clicks, const bvh::Rows& rows) {
     }
 }
 
+bool suits_tiles(const bvh::World& world, float spacing) {
+    return spacing <= widest_in_leaves * world.leaf_size ||
+           (spacing <= widest_in_objects * world.object_size &&
+            8 * world.object_size < world.radius);
+}
+
+// A tile finds out for itself where its rays should go on alone, from the boxes' shadows. Those
+// are too loose for that in a tile that is more than about this many radians wide.
+constexpr float widest_tile_angle = 0.15f;
+
+bool suits_tiles(const bvh::World& world, const bvh::RayGrid& grid) {
+    return grid.parallel || bvh::tile_side * pixel_angle(grid) <= widest_tile_angle ||
+           suits_tiles(world, pixel_width(world, grid));
+}
+
 template <class Batch>
 bool is_worth_tiling(const Batch& batch, std::size_t first, std::size_t count) {
     const Call& call = batch.call;
     if (call.query.bounds_only) return false;
     if (call.route.kernel != Kernel::automatic) return call.route.kernel == Kernel::tiles;
     if (count < least_tile) return false;
-    const bvh::World& world = *call.job.world;
-    const float spacing = typical_spacing(first, count, batch) * batch.width_of_unit();
-    return spacing <= widest_in_leaves * world.leaf_size ||
-           (spacing <= widest_in_objects * world.object_size &&
-            8 * world.object_size < world.radius);
+    return suits_tiles(*call.job.world,
+                       typical_spacing(first, count, batch) * batch.width_of_unit());
 }
 
 template <class Batch>
@@ -197,7 +209,8 @@ void drive_image(const Call& call, const bvh::RayGrid& grid) {
     const auto width = static_cast<std::size_t>(grid.width);
     const auto height = static_cast<std::size_t>(grid.height);
     const Kernel kernel = call.route.kernel;
-    if (!call.query.bounds_only && (kernel == Kernel::automatic || kernel == Kernel::tiles)) {
+    if (!call.query.bounds_only && (kernel == Kernel::automatic ? suits_tiles(*call.job.world, grid)
+                                                                : kernel == Kernel::tiles)) {
         const auto tiles_along = [](std::size_t pixels) {
             return (pixels + bvh::tile_side - 1) / bvh::tile_side;
         };

@@ -68,10 +68,13 @@ float viewing_distance(const bvh::World& world, const bvh::Double3& origin) {
     return std::max(distance_between(origin, world.centre) - world.radius / 2, world.radius / 4);
 }
 
+float pixel_angle(const bvh::RayGrid& grid) {
+    return length_of(grid.direction.per_x) / length_of(grid.direction.at_centre);
+}
+
 float pixel_width(const bvh::World& world, const bvh::RayGrid& grid) {
     if (grid.parallel) return length_of(grid.origin.per_x);
-    return length_of(grid.direction.per_x) / length_of(grid.direction.at_centre) *
-           viewing_distance(world, grid.origin.at_centre);
+    return pixel_angle(grid) * viewing_distance(world, grid.origin.at_centre);
 }
 
 }  // namespace raypick::detail

@@ -23,7 +23,10 @@ bool make_tight_packets(const bvh::World& world, const bvh::Ray* rays, std::size
 // About how far rays from `origin` go before they meet the scene.
 float viewing_distance(const bvh::World& world, const bvh::Double3& origin);
 
-// About how wide a pixel is there.
+// The angle of the middle pixel, for a shared origin.
+float pixel_angle(const bvh::RayGrid& grid);
+
+// About how wide a pixel is where it meets the scene.
 float pixel_width(const bvh::World& world, const bvh::RayGrid& grid);
 
 }  // namespace raypick::detail

@@ -3,7 +3,7 @@
 // BVHs", 2017).
 #pragma once
 
-#include <algorithm>
+#include <utility>
 
 #include "bvh/kernels/split.hpp"
 #include "bvh/shape.hpp"
@@ -96,9 +96,13 @@ inline void add_children(const BinaryTree& tree, Branch branch, Link link, Shape
     if (branch.count != 0) return;
     Slots slots;
     spread_fork(tree, tree.forks[branch.index], width, slots);
-    // A ray that wants any hit takes the last slots first, and a leaf may end it at once.
-    std::partition(slots.branches, slots.branches + slots.count,
-                   [](Branch child) { return child.count == 0; });
+    // A ray that wants any hit takes the last slots first, so the cheapest go there.
+    for (unsigned i = 1; i < slots.count; ++i) {
+        Branch* branches = slots.branches;
+        for (unsigned j = i;
+             j > 0 && *costs_of(tree, branches[j - 1]) < *costs_of(tree, branches[j]); --j)
+            std::swap(branches[j - 1], branches[j]);
+    }
     for (unsigned i = 0; i < slots.count; ++i) {
         const Link child = add_branch(tree, slots.branches[i], shape);
         shape.nodes[index_of(link)][i] = child;

@@ -31,6 +31,7 @@ inline void trace_interleaved(const Job& job, const Ray* rays, const Rows& rows)
     const std::unique_ptr<Flights> flights(new Flights);  // make_unique would zero the stacks.
     for (unsigned from = 0; from < rows.count; from += 8) {
         while (!flights->has_room_for(8)) advance_and_answer(job, *flights);
+        prefetch_lines<8 * sizeof(Ray) / cache_line>(rays, (from + 16) * sizeof(Ray));
         Origins origins;
         Launch eight;
         const mask8 good = load_next_rays(job, rays, from, rows.count, origins, eight.rays);

@@ -23,6 +23,10 @@ namespace raypick::bvh::RAYPICK_ISA {
     return better;
 }
 
+template <bool any_hit>
+[[gnu::noinline]] bool descend_object(const Job& job, RayState& state, Stack& stack, unsigned base,
+                                      Link link, const float* direction);
+
 // Visits everything under `link` at one level, using the stack above `base`. Returns true when an
 // any-hit ray is done.
 template <bool any_hit, bool top>
@@ -64,12 +68,7 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
                 continue;
             }
         } else if constexpr (top) {
-            const Instance& instance = instance_of(*job.world, object_of(link));
-            if ((instance.mask & job.mask) != 0) {
-                enter_object(state, instance, object_of(link), slab.direction);
-                if (descend<any_hit, false>(job, state, stack, size, root_for(job, instance)))
-                    return true;
-            }
+            if (descend_object<any_hit>(job, state, stack, size, link, slab.direction)) return true;
         } else {
             const Leaf& leaf = leaf_at(slab.tree, link);
             const unsigned lanes = lanes_that_may_cross(pair_with(state, leaf)) & live_lanes(leaf);
@@ -81,6 +80,15 @@ RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsig
         } while (!any_hit && stack.entries[size] > state.box_t_max);
         link = stack.links[size];
     }
+}
+
+template <bool any_hit>
+bool descend_object(const Job& job, RayState& state, Stack& stack, unsigned base, Link link,
+                    const float* direction) {
+    const Instance& instance = instance_of(*job.world, object_of(link));
+    if ((instance.mask & job.mask) == 0) return false;
+    enter_object(state, instance, object_of(link), direction);
+    return descend<any_hit, false>(job, state, stack, base, root_for(job, instance));
 }
 
 template <bool any_hit>
@@ -100,14 +108,13 @@ Hit trace_single(const Job& job, const Ray& ray, std::size_t row) {
     state.best = {t_max < largest_float ? t_max : largest_float};
     state.box_t_min = first(slack_below(splat(state.t_min)));
     state.box_t_max = first(slack_above(splat(t_max)));
+    Stack stack;
     if (is_node(world.root)) {
         aim_at_top(state.slabs[1], world, ray);
+        descend<any_hit, true>(job, state, stack, 0, world.root);
     } else {
-        store_low(state.slabs[1].direction,
-                  load_halves(ray.direction.data(), ray.direction.data()));
+        descend_object<any_hit>(job, state, stack, 0, world.root, ray.direction.data());
     }
-    Stack stack;
-    descend<any_hit, true>(job, state, stack, 0, world.root);
     return state.best.object != no_id ? with_clamped_weights(state.best) : Hit{};
 }
 
