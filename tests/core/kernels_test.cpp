@@ -118,6 +118,7 @@ TEST_CASE("large batches of every kind give the bits of single rays, on any thre
     }
     for (std::size_t row = 5; row < rays.size(); row += 997) rays[row].direction.y = infinity;
     std::vector<Hit> expected;
+    expected.reserve(rays.size());
     for (const Ray& ray : rays) expected.push_back(raycast(stage.scene, ray));
 
     const Camera camera(stage.view);
@@ -186,6 +187,7 @@ TEST_CASE("a filter sees each hit once") {
     const std::vector<Ray> rays = oracle::image_rays(camera);
     const oracle::Reference reference(scene);
     std::vector<std::size_t> expected;
+    expected.reserve(rays.size());
     for (const Ray& ray : rays) expected.push_back(reference.raw_hits(ray).size());
     for (const Route& route : all_routes()) {
         INFO(name_of(route));

@@ -57,6 +57,7 @@ std::string text_of(std::span<const Hit> hits) {
 
 std::vector<float> ts_of(const std::vector<Hit>& hits) {
     std::vector<float> ts;
+    ts.reserve(hits.size());
     for (const Hit& hit : hits) ts.push_back(hit.t);
     return ts;
 }

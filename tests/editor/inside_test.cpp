@@ -30,6 +30,7 @@ double winding_number(const scenes::Shape& shape, const glm::dmat4& transform,
 // Every point whose coordinates are quarters from -1.5 to 1.5.
 std::vector<glm::dvec3> lattice_of_quarters() {
     std::vector<glm::dvec3> points;
+    points.reserve(13 * 13 * 13);
     for (int i = 0; i < 13 * 13 * 13; ++i)
         points.push_back(glm::dvec3(i % 13, i / 13 % 13, i / 169) / 4.0 - 1.5);
     return points;

@@ -156,7 +156,7 @@ Polygon Trial::cut_by_sections(Polygon polygon) const {
     return polygon;
 }
 
-Polygon Trial::cut_to_depth_range(Polygon polygon) const {
+Polygon Trial::cut_to_depth_range(const Polygon& polygon) const {
     const glm::dvec4 off_the_eye(0, 0, 0, -1e-9);
     return cut_polygon(cut_polygon(polygon, frustum_.planes[4] + off_the_eye), frustum_.planes[5]);
 }

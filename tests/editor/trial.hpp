@@ -45,7 +45,7 @@ public:
     [[nodiscard]] std::vector<const WorldTriangle*> drawn_triangles(std::size_t row) const;
 
     [[nodiscard]] Polygon cut_by_sections(Polygon polygon) const;
-    [[nodiscard]] Polygon cut_to_depth_range(Polygon polygon) const;
+    [[nodiscard]] Polygon cut_to_depth_range(const Polygon& polygon) const;
     [[nodiscard]] Polygon cut_to_view(Polygon polygon) const;
     [[nodiscard]] std::vector<glm::dvec2> project(const Polygon& polygon) const;
 

@@ -21,6 +21,8 @@ def symbols(library: Path, *options: str) -> dict[str, str]:
 
 def is_declared(symbol: str, namespace: str, code: str) -> bool:
     name = re.sub(r"\[abi:\w+\]|\(.*", "", TYPE_DATA.sub("", symbol))
+    if name == "raypick::Error":
+        return True  # Whichever library throws it has its type data.
     if not name.startswith(f"{namespace}::"):
         return False
     outer, *inner = name.removeprefix(f"{namespace}::").split("::")

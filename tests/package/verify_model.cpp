@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
     if (argc != 2) return 2;
     const raypick::Scene scene = raypick::io::load(argv[1]).scene;
     const raypick::Camera camera(raypick::Perspective{
-        .eye = {36, 30, 56}, .target = {2, -1, 0}, .width = 320, .height = 200});
+        .eye = {36, 30, 56}, .target = {2, -1, 0}, .fov_y = 0.5, .width = 320, .height = 200});
 
     std::vector<raypick::Ray> rays;
     for (int y = 0; y < camera.height(); ++y) {

@@ -17,10 +17,11 @@ concept WithHit = requires(Slot slot) {
 
 template <class Slot>
 constexpr std::size_t lanes_of() {
+    constexpr std::size_t lane_bytes = sizeof(RTCRay);
     if constexpr (WithHit<Slot>) {
-        return sizeof(Slot::ray) / sizeof(RTCRay);
+        return sizeof(Slot::ray) / lane_bytes;
     } else {
-        return sizeof(Slot) / sizeof(RTCRay);
+        return sizeof(Slot) / lane_bytes;
     }
 }
 
