@@ -7,6 +7,7 @@
 
 #include "raypick/camera.hpp"
 #include "raypick/hierarchy.hpp"
+#include "raypick/lists.hpp"
 #include "raypick/query.hpp"
 #include "raypick/ray.hpp"
 #include "raypick/scene.hpp"
@@ -14,16 +15,13 @@
 namespace raypick {
 
 /// Which entities a pick may answer with.
-struct EntityQuery {
+struct EntityOptions {
     /// The entity must have every one of these.
     std::vector<std::string> tags = {};
 
     /// By default, an entity that lacks a tag, or an object that no entity owns, blocks the pick,
     /// as it blocks the view: the result is nothing. With this, the pick goes on behind it.
     bool look_through = false;
-
-    /// What can be hit at all.
-    Query query = {};
 };
 
 /// The result of an entity pick, in world space. No result equals `EntityHit{}`.
@@ -39,29 +37,54 @@ struct EntityHit {
 };
 
 // In all of these, objects below a disabled node neither answer nor block, even if the scene still
-// shows them. They throw `Error` if the scene has uncommitted edits or the spans differ in length.
+// shows them. All of `Query` applies, and row `i` of a batch's result answers its row `i`. They
+// throw `Error` if the scene has uncommitted edits or the spans differ in length.
 
 /// The entity along a ray.
 RAYPICK_API EntityHit raycast_entity(const Scene& scene, const Hierarchy& hierarchy, const Ray& ray,
-                                     const EntityQuery& query = {});
+                                     const EntityOptions& options = {}, const Query& query = {});
 RAYPICK_API void raycast_entity(const Scene& scene, const Hierarchy& hierarchy,
                                 std::span<const Ray> rays, std::span<EntityHit> hits,
-                                const EntityQuery& query = {});
+                                const EntityOptions& options = {}, const Query& query = {});
 
-/// The entity at a pixel.
+/// The entity at a pixel. A pixel outside the viewport has none.
 RAYPICK_API EntityHit pick_entity(const Scene& scene, const Hierarchy& hierarchy,
                                   const Camera& camera, glm::vec2 pixel,
-                                  const EntityQuery& query = {});
+                                  const EntityOptions& options = {}, const Query& query = {});
 RAYPICK_API void pick_entity(const Scene& scene, const Hierarchy& hierarchy, const Camera& camera,
                              std::span<const glm::vec2> pixels, std::span<EntityHit> hits,
-                             const EntityQuery& query = {});
+                             const EntityOptions& options = {}, const Query& query = {});
 
 /// The entity along `camera.forward_ray(range)`: what a player is looking at, within reach.
+/// Throws `Error` if `range` is negative or NaN.
 RAYPICK_API EntityHit pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy,
                                         const Camera& camera, double range,
-                                        const EntityQuery& query = {});
+                                        const EntityOptions& options = {}, const Query& query = {});
 RAYPICK_API void pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy,
                                    std::span<const Camera> cameras, double range,
-                                   std::span<EntityHit> hits, const EntityQuery& query = {});
+                                   std::span<EntityHit> hits, const EntityOptions& options = {},
+                                   const Query& query = {});
+
+/// Every entity along a ray that has the tags, once each, at its nearest hit, nearest first.
+/// Nothing blocks, whatever `look_through` says.
+RAYPICK_API std::vector<EntityHit> raycast_all_entities(const Scene& scene,
+                                                        const Hierarchy& hierarchy, const Ray& ray,
+                                                        const EntityOptions& options = {},
+                                                        const Query& query = {});
+RAYPICK_API Lists<EntityHit> raycast_all_entities(const Scene& scene, const Hierarchy& hierarchy,
+                                                  std::span<const Ray> rays,
+                                                  const EntityOptions& options = {},
+                                                  const Query& query = {});
+
+/// The same under a pixel.
+RAYPICK_API std::vector<EntityHit> pick_all_entities(const Scene& scene, const Hierarchy& hierarchy,
+                                                     const Camera& camera, glm::vec2 pixel,
+                                                     const EntityOptions& options = {},
+                                                     const Query& query = {});
+RAYPICK_API Lists<EntityHit> pick_all_entities(const Scene& scene, const Hierarchy& hierarchy,
+                                               const Camera& camera,
+                                               std::span<const glm::vec2> pixels,
+                                               const EntityOptions& options = {},
+                                               const Query& query = {});
 
 }  // namespace raypick

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "raypick/aabb.hpp"
-#include "raypick/all_entities.hpp"
 #include "raypick/all_hits.hpp"
 #include "raypick/angles.hpp"
 #include "raypick/camera.hpp"

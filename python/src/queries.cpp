@@ -8,8 +8,8 @@
 #include "bvh/parallel.hpp"
 #include "model.hpp"
 #include "module.hpp"
-#include "raypick/all_entities.hpp"
 #include "raypick/all_hits.hpp"
+#include "raypick/entity.hpp"
 #include "raypick/frustum.hpp"
 #include "raypick/inside.hpp"
 #include "raypick/nearest.hpp"
@@ -257,26 +257,25 @@ void bind_entity_picks(nb::module_& module) {
                                     Options options, std::span<EntityHit> hits) {
         run_in_pieces(rays.size(), options, [&](const Piece& piece) {
             raycast_entity(model.scene, *model.hierarchy, piece.of(rays), piece.of(hits),
-                           {tags, look_through, piece.query});
+                           {tags, look_through}, piece.query);
         });
     });
     module.def("pick_entity", [](Snapshot model, const Camera& camera, Pixels pixels, Wanted tags,
                                  bool look_through, Options options, std::span<EntityHit> hits) {
         run_in_pieces(pixels.size(), options, [&](const Piece& piece) {
             pick_entity(model.scene, *model.hierarchy, camera, piece.of(pixels), piece.of(hits),
-                        {tags, look_through, piece.query});
+                        {tags, look_through}, piece.query);
         });
     });
     module.def("raycast_all_entities", [](Snapshot model, Rays rays, Wanted tags, Options options) {
         return find_lists<EntityHit>(rays.size(), options, [&](const Query& query) {
-            return raycast_all_entities(model.scene, *model.hierarchy, rays, {tags, false, query});
+            return raycast_all_entities(model.scene, *model.hierarchy, rays, {tags}, query);
         });
     });
     module.def("pick_all_entities", [](Snapshot model, const Camera& camera, Pixels pixels,
                                        Wanted tags, Options options) {
         return find_lists<EntityHit>(pixels.size(), options, [&](const Query& query) {
-            return pick_all_entities(model.scene, *model.hierarchy, camera, pixels,
-                                     {tags, false, query});
+            return pick_all_entities(model.scene, *model.hierarchy, camera, pixels, {tags}, query);
         });
     });
 }

@@ -16,7 +16,8 @@ namespace {
 // The rules of one entity pick.
 struct EntityRules {
     const Hierarchy& hierarchy;
-    const EntityQuery& options;
+    const EntityOptions& options;
+    const Query& query;
 
     struct Verdict {
         EntityId entity;  // The answer if the pick ends on the object.
@@ -32,12 +33,11 @@ struct EntityRules {
 
     // The caller's query, which also passes through what does not stop the pick.
     [[nodiscard]] Query filtered_query() const {
-        Query query = options.query;
-        query.filter = [this](std::size_t row, const Hit& hit) {
-            return judge(hit.object).stops &&
-                   (!options.query.filter || options.query.filter(row, hit));
+        Query filtered = query;
+        filtered.filter = [this](std::size_t row, const Hit& hit) {
+            return judge(hit.object).stops && (!query.filter || query.filter(row, hit));
         };
-        return query;
+        return filtered;
     }
 };
 
@@ -63,7 +63,7 @@ bool resolve_entities(const Scene& scene, const EntityRules& rules, std::span<co
         }
     };
     constexpr std::size_t rows_per_task = 2048;
-    bvh::parallel_for(hits.size(), rows_per_task, rules.options.query.threads, resolve);
+    bvh::parallel_for(hits.size(), rows_per_task, rules.query.threads, resolve);
     return all_stop.load(std::memory_order_relaxed);
 }
 
@@ -74,7 +74,7 @@ void find_entities(const Scene& scene, const EntityRules& rules, const Trace& tr
                    std::span<const Hit> hits, const RayOfRow& ray_of,
                    std::span<EntityHit> results) {
     if (!rules.options.look_through) {
-        trace(rules.options.query);
+        trace(rules.query);
         if (resolve_entities(scene, rules, hits, ray_of, results)) return;
     }
     trace(rules.filtered_query());
@@ -95,50 +95,51 @@ EntityHit find_entity(const Scene& scene, const EntityRules& rules, const Ray& r
 }  // namespace
 
 EntityHit raycast_entity(const Scene& scene, const Hierarchy& hierarchy, const Ray& ray,
-                         const EntityQuery& query) {
-    return find_entity(scene, {hierarchy, query}, ray,
+                         const EntityOptions& options, const Query& query) {
+    return find_entity(scene, {hierarchy, options, query}, ray,
                        [&](const Query& used) { return raycast(scene, ray, used); });
 }
 
 void raycast_entity(const Scene& scene, const Hierarchy& hierarchy, std::span<const Ray> rays,
-                    std::span<EntityHit> hits, const EntityQuery& query) {
+                    std::span<EntityHit> hits, const EntityOptions& options, const Query& query) {
     detail::check_same_size(hits.size(), "hits", rays.size(), "rays");
     std::vector<Hit> found(rays.size());
     find_entities(
-        scene, {hierarchy, query}, [&](const Query& used) { raycast(scene, rays, found, used); },
-        found, [&](std::size_t row) { return rays[row]; }, hits);
+        scene, {hierarchy, options, query},
+        [&](const Query& used) { raycast(scene, rays, found, used); }, found,
+        [&](std::size_t row) { return rays[row]; }, hits);
 }
 
 EntityHit pick_entity(const Scene& scene, const Hierarchy& hierarchy, const Camera& camera,
-                      glm::vec2 pixel, const EntityQuery& query) {
-    return find_entity(scene, {hierarchy, query}, camera.ray(pixel),
+                      glm::vec2 pixel, const EntityOptions& options, const Query& query) {
+    return find_entity(scene, {hierarchy, options, query}, camera.ray(pixel),
                        [&](const Query& used) { return pick(scene, camera, pixel, used); });
 }
 
 void pick_entity(const Scene& scene, const Hierarchy& hierarchy, const Camera& camera,
                  std::span<const glm::vec2> pixels, std::span<EntityHit> hits,
-                 const EntityQuery& query) {
+                 const EntityOptions& options, const Query& query) {
     detail::check_same_size(hits.size(), "hits", pixels.size(), "pixels");
     std::vector<Hit> found(pixels.size());
     find_entities(
-        scene, {hierarchy, query},
+        scene, {hierarchy, options, query},
         [&](const Query& used) { pick(scene, camera, pixels, found, used); }, found,
         [&](std::size_t row) { return camera.ray(pixels[row]); }, hits);
 }
 
 EntityHit pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy, const Camera& camera,
-                            double range, const EntityQuery& query) {
-    return raycast_entity(scene, hierarchy, camera.forward_ray(range), query);
+                            double range, const EntityOptions& options, const Query& query) {
+    return raycast_entity(scene, hierarchy, camera.forward_ray(range), options, query);
 }
 
 void pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy,
                        std::span<const Camera> cameras, double range, std::span<EntityHit> hits,
-                       const EntityQuery& query) {
+                       const EntityOptions& options, const Query& query) {
     detail::check_same_size(hits.size(), "hits", cameras.size(), "cameras");
     std::vector<Ray> rays;
     rays.reserve(cameras.size());
     for (const Camera& camera : cameras) rays.push_back(camera.forward_ray(range));
-    raycast_entity(scene, hierarchy, rays, hits, query);
+    raycast_entity(scene, hierarchy, rays, hits, options, query);
 }
 
 }  // namespace raypick

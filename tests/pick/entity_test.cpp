@@ -35,26 +35,27 @@ struct Harbour {
     }
 
     // The result of `down(1, 1)`, after checking that all three picks and their batches agree.
-    [[nodiscard]] EntityHit look(const EntityQuery& query = {}) const {
+    [[nodiscard]] EntityHit look(const EntityOptions& options = {}, const Query& query = {}) const {
         const Camera camera(
             Perspective{.eye = {1, 1, 5}, .target = {1, 1, 0}, .width = 3, .height = 3});
         const Camera away(Perspective{.eye = {1, 1, 5}, .target = {1, 1, 9}});
-        const EntityHit hit = raycast_entity(scene, hierarchy, down(1, 1), query);
-        CHECK(pick_entity(scene, hierarchy, camera, {1, 1}, query) == hit);
-        CHECK(pick_entity_ahead(scene, hierarchy, camera, 100, query) == hit);
+        const EntityHit hit = raycast_entity(scene, hierarchy, down(1, 1), options, query);
+        CHECK(pick_entity(scene, hierarchy, camera, {1, 1}, options, query) == hit);
+        CHECK(pick_entity_ahead(scene, hierarchy, camera, 100, options, query) == hit);
 
         const std::array expected{hit, EntityHit{}, hit};
         const EntityHit stale{.entity = EntityId{99}};
         std::array hits{stale, stale, stale};
         raycast_entity(scene, hierarchy, std::array{down(1, 1), down(9, 9), down(1, 1)}, hits,
-                       query);
+                       options, query);
         CHECK(hits == expected);
         hits.fill(stale);
         pick_entity(scene, hierarchy, camera, std::array<glm::vec2, 3>{{{1, 1}, {3, 1}, {1, 1}}},
-                    hits, query);
+                    hits, options, query);
         CHECK(hits == expected);
         hits.fill(stale);
-        pick_entity_ahead(scene, hierarchy, std::array{camera, away, camera}, 100, hits, query);
+        pick_entity_ahead(scene, hierarchy, std::array{camera, away, camera}, 100, hits, options,
+                          query);
         CHECK(hits == expected);
         return hit;
     }
@@ -121,12 +122,10 @@ TEST_CASE_FIXTURE(Harbour, "re-parented and reused nodes resolve to their new ow
 TEST_CASE_FIXTURE(Harbour, "an entity pick keeps to the caller's query") {
     scene.set_mask(barrel, 1);
     scene.commit();
-    CHECK(look({.query = {.mask = 2}}).entity == ship);
+    CHECK(look({}, {.mask = 2}).entity == ship);
     const auto not_hull = [&](std::size_t, const Hit& hit) { return hit.object != hull; };
-    CHECK(look({.tags = {"large"}, .look_through = true, .query = {.filter = not_hull}}) ==
-          EntityHit{});
-    CHECK(look({.tags = {"large"}, .look_through = true, .query = {.bounds_only = true}}).entity ==
-          ship);
+    CHECK(look({.tags = {"large"}, .look_through = true}, {.filter = not_hull}) == EntityHit{});
+    CHECK(look({.tags = {"large"}, .look_through = true}, {.bounds_only = true}).entity == ship);
 }
 
 TEST_CASE_FIXTURE(Harbour, "an entity's distance is in world units, and a range limits it") {
