@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "raypick/oracle/benchmark.hpp"
+#include "oracle/benchmark.hpp"
 #include "scenes/scenes.hpp"
 
 namespace raypick::bench {

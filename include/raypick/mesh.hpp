@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <variant>
@@ -114,9 +115,18 @@ public:
 
 private:
     friend detail::Access;
+    friend std::hash<Mesh>;
     explicit Mesh(std::shared_ptr<const detail::MeshState> state);
 
     std::shared_ptr<const detail::MeshState> state_;
 };
 
 }  // namespace raypick
+
+/// Agrees with `==`, so that a map can find the objects that share a mesh.
+template <>
+struct std::hash<raypick::Mesh> {
+    std::size_t operator()(const raypick::Mesh& mesh) const noexcept {
+        return std::hash<const void*>{}(mesh.state_.get());
+    }
+};

@@ -10,7 +10,7 @@
 #include "cli/results.hpp"
 #include "cli/view.hpp"
 #include "cli/world.hpp"
-#include "raypick/oracle/benchmark.hpp"
+#include "oracle/benchmark.hpp"
 #include "raypick/system.hpp"
 
 namespace raypick::cli {

@@ -9,8 +9,8 @@
 #include "cli/results.hpp"
 #include "cli/view.hpp"
 #include "cli/world.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/oracle/compare.hpp"
-#include "raypick/oracle/rays.hpp"
 
 namespace raypick::cli {
 namespace {

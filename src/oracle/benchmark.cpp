@@ -1,4 +1,4 @@
-#include "raypick/oracle/benchmark.hpp"
+#include "oracle/benchmark.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -7,6 +7,7 @@
 #include "oracle/random.hpp"
 #include "oracle/rebuild.hpp"
 #include "oracle/timer.hpp"
+#include "raypick/error.hpp"
 #include "raypick/oracle/embree.hpp"
 #include "scene/object_space.hpp"
 

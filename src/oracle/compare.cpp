@@ -84,7 +84,7 @@ Comparison settle(const Reference& reference, std::span<const Ray> rays,
                   const CompareOptions& options, const Rules& rules) {
     detail::check_same_size(ours.size(), "answers of raypick", rays.size(), "rays");
     detail::check_same_size(theirs.size(), "answers of Embree", rays.size(), "rays");
-    check_skips(query, rays.size());
+    check_query(reference.scene(), query, rays.size());
 
     Comparison result;
     result.rays = rays.size();

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <unordered_map>
 
-#include "oracle/query_rules.hpp"
+#include "scene/linear.hpp"
 #include "scene/object_space.hpp"
 
 namespace raypick::oracle {
@@ -58,19 +58,19 @@ EmbreeInput embree_input(const Scene& scene, Layout layout) {
     std::vector<ObjectId> ids = scene.objects();
     std::erase_if(
         ids, [&](ObjectId id) { return !scene.is_visible(id) || scene.mesh(id).bounds().empty(); });
-    std::map<MeshKey, std::size_t> uses;
-    for (const ObjectId id : ids) ++uses[key_of(scene.mesh(id))];
+    std::unordered_map<Mesh, std::size_t> uses;
+    for (const ObjectId id : ids) ++uses[scene.mesh(id)];
 
     EmbreeInput input;
     input.centre = local_origin(scene.bounds());
     input.mirrored.resize(scene.id_count());
-    std::map<MeshKey, std::size_t> shared_parts;
+    std::unordered_map<Mesh, std::size_t> shared_parts;
     for (const ObjectId id : ids) {
         const Mesh mesh = scene.mesh(id);
         const glm::dmat4 matrix = linear::multiply(shift_by(-input.centre), scene.transform(id));
-        if (layout == Layout::instanced && uses[key_of(mesh)] > 1 && has_float_inverse(matrix)) {
+        if (layout == Layout::instanced && uses[mesh] > 1 && has_float_inverse(matrix)) {
             const glm::dvec3 origin = local_origin(mesh.bounds());
-            const auto [entry, is_new] = shared_parts.emplace(key_of(mesh), input.parts.size());
+            const auto [entry, is_new] = shared_parts.emplace(mesh, input.parts.size());
             if (is_new) input.parts.push_back(moved_part(mesh, shift_by(-origin)));
             input.objects.push_back({id, scene.mask(id), entry->second, true,
                                      embree_transform(linear::multiply(matrix, shift_by(origin)))});

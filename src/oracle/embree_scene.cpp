@@ -3,16 +3,14 @@
 #include "oracle/query_rules.hpp"
 #include "pick/camera_state.hpp"
 #include "raypick/oracle/embree.hpp"
+#include "scene/access.hpp"
 #include "scene/grid_queries.hpp"
 
 namespace raypick::oracle {
 
 struct EmbreeScene::State {
+    Scene scene;
     embree::Tree tree;
-};
-
-struct EmbreeAccess {
-    static const embree::Tree& tree(const EmbreeScene& scene) { return scene.state_->tree; }
 };
 
 namespace {
@@ -23,11 +21,12 @@ void answer_with_embree(const EmbreeScene& scene, std::size_t count, const RayOf
                         std::span<Answer> answers, const Query& query) {
     const simd::StandardRounding rounding;
     detail::check_same_size(answers.size(), "answers", count, "rays");
-    check_skips(query, count);
+    const auto& state = *detail::Access::state(scene);
+    check_query(state.scene, query, count);
     if (query.bounds_only) {
         throw Error(ErrorCode::unsupported, "the Embree backend has no bounds_only queries");
     }
-    const embree::Tree& tree = EmbreeAccess::tree(scene);
+    const embree::Tree& tree = state.tree;
     bvh::parallel_for(count, 1024, query.threads, [&](std::size_t begin, std::size_t end) {
         for (std::size_t row = begin; row < end; ++row) {
             if constexpr (std::is_same_v<Answer, Hit>) {
@@ -45,6 +44,7 @@ EmbreeScene::EmbreeScene(const Scene& scene, const EmbreeOptions& options) {
     const simd::StandardRounding rounding;
     const embree::Device device = embree::make_device(false);
     state_ = std::make_shared<State>(State{
+        scene,
         embree::build(device, std::make_shared<EmbreeInput>(embree_input(scene, Layout::instanced)),
                       {.robust = options.robust, .filters = true, .threads = options.threads})});
 }

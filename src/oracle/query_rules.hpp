@@ -1,12 +1,11 @@
 // The parts of the contract that the reference and the Embree backend both follow.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <tuple>
 
-#include "raypick/mesh.hpp"
 #include "raypick/query.hpp"
+#include "scene/call.hpp"
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"
 #include "simd/rounding.hpp"
@@ -20,9 +19,9 @@ inline bool can_hit(const Ray& ray) {
            (d.x != 0 || d.y != 0 || d.z != 0) && ray.t_min >= 0 && ray.t_min <= ray.t_max;
 }
 
-inline void check_skips(const Query& query, std::size_t ray_count) {
-    if (!query.skips.empty())
-        detail::check_same_size(query.skips.size(), "skips", ray_count, "rays");
+// Throws just where the core does, so that no query has an answer on one side only.
+inline void check_query(const Scene& scene, const Query& query, std::size_t rows) {
+    const detail::Call checked(scene, query, rows);
 }
 
 // Whether the query's culling, skip and filter let a hit stand. The filter runs in `callers_mode`.
@@ -40,12 +39,6 @@ inline bool lets_stand(const Query& query, std::size_t row, const Hit& hit, bool
 
 inline bool comes_before(const Hit& a, const Hit& b) {
     return std::tie(a.t, a.object, a.triangle) < std::tie(b.t, b.object, b.triangle);
-}
-
-// Equal just for copies of one mesh, and ordered, so that a map can find what objects share.
-using MeshKey = std::array<const void*, 3>;
-inline MeshKey key_of(const Mesh& mesh) {
-    return {mesh.triangles().data(), mesh.float_positions().data(), mesh.double_positions().data()};
 }
 
 }  // namespace raypick::oracle

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
+#include <unordered_map>
 #include <vector>
 
-#include "oracle/query_rules.hpp"
 #include "oracle/timer.hpp"
 #include "raypick/scene.hpp"
 
@@ -15,10 +14,10 @@ namespace raypick::oracle {
 class Rebuild {
 public:
     explicit Rebuild(const Scene& scene) {
-        std::map<MeshKey, std::size_t> places;
+        std::unordered_map<Mesh, std::size_t> places;
         for (const ObjectId id : scene.objects()) {
             if (!scene.is_visible(id)) continue;
-            const auto [entry, is_new] = places.emplace(key_of(scene.mesh(id)), meshes_.size());
+            const auto [entry, is_new] = places.emplace(scene.mesh(id), meshes_.size());
             if (is_new) meshes_.push_back(scene.mesh(id));
             objects_.push_back({entry->second, scene.transform(id)});
         }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "bvh/parallel.hpp"
@@ -92,7 +92,7 @@ void add_box_hit(ObjectId object, const Aabb& box, const Ray& ray, std::vector<R
 
 struct Reference::State {
     Scene scene;
-    std::map<MeshKey, TriangleList> lists;
+    std::unordered_map<Mesh, TriangleList> lists;
     std::vector<ListedObject> objects;
 };
 
@@ -104,9 +104,9 @@ Reference::Reference(const Scene& scene) {
     for (const ObjectId id : scene.objects()) {
         if (!scene.is_visible(id)) continue;
         const detail::ObjectSpace space = detail::object_space(state->scene, id);
-        const MeshKey key = key_of(*space.mesh);
-        if (!state->lists.contains(key)) state->lists.emplace(key, list_triangles(space));
-        state->objects.push_back({id, scene.mask(id), space, &state->lists.at(key)});
+        const Mesh& mesh = *space.mesh;
+        if (!state->lists.contains(mesh)) state->lists.emplace(mesh, list_triangles(space));
+        state->objects.push_back({id, scene.mask(id), space, &state->lists.at(mesh)});
     }
     state_ = state;
 }
@@ -119,6 +119,7 @@ std::vector<RawHit> Reference::raw_hits(const Ray& ray, const Query& query, std:
         throw Error(ErrorCode::out_of_range, "there is no row " + std::to_string(row) + " among " +
                                                  std::to_string(query.skips.size()) + " skips");
     }
+    check_query(state_->scene, query, query.skips.size());
     std::vector<RawHit> hits;
     if (!can_hit(ray)) return hits;
     const Ray cut = detail::cut_by_planes(ray, query.section_planes);
@@ -148,7 +149,7 @@ Hit Reference::raycast(const Ray& ray, const Query& query, std::size_t row) cons
 }
 
 std::vector<Hit> Reference::raycast(std::span<const Ray> rays, const Query& query) const {
-    check_skips(query, rays.size());
+    check_query(state_->scene, query, rays.size());
     std::vector<Hit> hits(rays.size());
     bvh::parallel_for(rays.size(), 64, query.threads, [&](std::size_t begin, std::size_t end) {
         for (std::size_t row = begin; row < end; ++row) hits[row] = raycast(rays[row], query, row);

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "raypick/oracle/benchmark.hpp"
+#include "oracle/benchmark.hpp"
 
 namespace raypick::oracle {
 

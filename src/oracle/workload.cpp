@@ -4,9 +4,9 @@
 #include <cmath>
 #include <span>
 
+#include "oracle/rays.hpp"
 #include "oracle/square_block.hpp"
 #include "raypick/error.hpp"
-#include "raypick/oracle/rays.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "bvh/kernels.hpp"
 #include "bvh/mesh_tree.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/error.hpp"
-#include "raypick/oracle/rays.hpp"
 #include "raypick/raycast.hpp"
 #include "scene/mesh_shape.hpp"
 #include "scene/mesh_state.hpp"

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "core/routes.hpp"
-#include "raypick/oracle/rays.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/oracle/reference.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"

@@ -5,7 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/routes.hpp"
-#include "raypick/oracle/rays.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/raycast.hpp"
 #include "raypick/surface.hpp"
 #include "scene/object_space.hpp"

@@ -5,11 +5,11 @@
 #include <array>
 #include <stdexcept>
 
+#include "oracle/benchmark.hpp"
 #include "oracle/embree/tree.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/error.hpp"
-#include "raypick/oracle/benchmark.hpp"
 #include "raypick/oracle/compare.hpp"
-#include "raypick/oracle/rays.hpp"
 #include "raypick/raycast.hpp"
 #include "scenes/rays.hpp"
 #include "scenes/scenes.hpp"
@@ -105,6 +105,8 @@ TEST_CASE("the Embree backend refuses what it cannot do, and passes on a filter'
     const Ray ray{{0, 0, 0}, {1, 2, 3}};
     const auto fails = [](std::size_t, const Hit&) -> bool { throw std::range_error("filter"); };
     CHECK_THROWS_AS(raycast(embree, ray, {.bounds_only = true}), Error);
+    const glm::dvec4 plane(0, 0, 1, infinity);
+    CHECK_THROWS_AS(raycast(embree, ray, {.section_planes = {&plane, 1}}), Error);
     CHECK_THROWS_AS(raycast(embree, {&ray, 1}, std::span<Hit>()), Error);
     CHECK_THROWS_AS(raycast(embree, ray, {.filter = fails}), std::range_error);
     CHECK_FALSE(occluded(embree, Ray{}));

@@ -1,4 +1,4 @@
-#include "raypick/oracle/rays.hpp"
+#include "oracle/rays.hpp"
 
 #include <doctest/doctest.h>
 

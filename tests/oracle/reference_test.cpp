@@ -88,6 +88,19 @@ TEST_CASE("the reference honours every field of a query") {
           Hit{3, 0, 0, no_triangle, ObjectId{2}});
 }
 
+TEST_CASE("the reference refuses the queries that the core refuses") {
+    const Reference reference(three_floors());
+    const std::array rays{down_from(1, 1), Ray{}};
+    for (const glm::dvec4& plane : {glm::dvec4(0, 0, 1, infinity), glm::dvec4(std::nan(""))}) {
+        const Query query{.section_planes = {&plane, 1}};
+        CHECK_THROWS_AS((void)reference.raycast(rays[0], query), Error);
+        CHECK_THROWS_AS((void)reference.raw_hits(rays[1], query), Error);
+        CHECK_THROWS_AS((void)reference.raycast(std::span<const Ray>(), query), Error);
+    }
+    const Skip skip;
+    CHECK_THROWS_AS((void)reference.raycast(rays, {.skips = {&skip, 1}}), Error);
+}
+
 TEST_CASE("a mirrored object's outside is its front in the reference, however thin it is") {
     for (const double depth : {1.0, 1e-12}) {
         const Reference reference(

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "raypick/oracle/rays.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/oracle/reference.hpp"
 #include "raypick/pick.hpp"
 #include "scenes/rays.hpp"

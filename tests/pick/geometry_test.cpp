@@ -1,4 +1,5 @@
 #include <cmath>
+#include <unordered_set>
 
 #include "pick/fixtures.hpp"
 #include "raypick/intersect.hpp"
@@ -32,6 +33,14 @@ TEST_CASE("an Aabb starts empty, and owes nothing to the origin") {
     CHECK(box.bounding_sphere().centre == box.centre());
     CHECK(box.bounding_sphere().radius == 3);
     CHECK(union_of(box, box_of_two) == Aabb{{0, 0, 0}, {7, 10, 7}});
+}
+
+TEST_CASE("copies of a mesh are one key, and meshes built apart are not") {
+    const Mesh mesh = triangle_at(0);
+    const std::unordered_set<Mesh> meshes{mesh, scene_with({mesh}).mesh(ObjectId{0}),
+                                          triangle_at(0), mesh.deformed(mesh.float_positions())};
+    CHECK(meshes.size() == 3);
+    CHECK(meshes.contains(mesh));
 }
 
 TEST_CASE("boxes that touch overlap") {

@@ -1,4 +1,4 @@
-// Rays aimed where ray casters go wrong. Ordinary sets are in <raypick/oracle/rays.hpp>.
+// Rays aimed where ray casters go wrong. Ordinary sets are in "oracle/rays.hpp".
 #pragma once
 
 #include <cstddef>

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/routes.hpp"
-#include "raypick/oracle/rays.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/oracle/reference.hpp"
 
 namespace raypick::test {

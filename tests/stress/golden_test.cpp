@@ -9,8 +9,8 @@
 #include <cfenv>
 
 #include "core/routes.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/all_hits.hpp"
-#include "raypick/oracle/rays.hpp"
 #include "raypick/oracle/reference.hpp"
 #include "raypick/raycast.hpp"
 #include "raypick/surface.hpp"

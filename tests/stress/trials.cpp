@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/routes.hpp"
+#include "oracle/rays.hpp"
 #include "raypick/error.hpp"
-#include "raypick/oracle/rays.hpp"
 #include "raypick/oracle/reference.hpp"
 #include "scenes/rays.hpp"
 #include "scenes/scenes.hpp"

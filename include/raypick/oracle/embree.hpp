@@ -41,7 +41,7 @@ public:
     explicit EmbreeScene(const Scene& scene, const EmbreeOptions& options = {});
 
 private:
-    friend struct EmbreeAccess;
+    friend detail::Access;
     struct State;
     std::shared_ptr<const State> state_;
 };

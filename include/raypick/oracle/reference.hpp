@@ -40,8 +40,8 @@ public:
 /// bit.
 ///
 /// It holds a snapshot of the scene, is cheap to copy, and may be used from any number of threads.
-/// Errors: throws `Error` if the scene has uncommitted edits or `Query::skips` lacks a row, and
-/// `BrokenBound`.
+/// Errors: throws `Error` if the scene has uncommitted edits, if `Query::skips` lacks the row, and
+/// for a query that `raycast` refuses; and `BrokenBound`.
 class RAYPICK_API Reference {
 public:
     explicit Reference(const Scene& scene);
