@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "cli/arguments.hpp"
+#include "io/encoding.hpp"
 #include "io/printable.hpp"
 #include "io/table/csv_number.hpp"
 #include "raypick/viewport.hpp"
@@ -78,9 +79,7 @@ glm::ivec2 parse_size(std::string_view text) {
 }
 
 std::string extension_of(const std::filesystem::path& path) {
-    std::string extension = path.extension();
-    for (char& c : extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return extension;
+    return io::lower_case(path.extension().native());
 }
 
 }  // namespace raypick::cli

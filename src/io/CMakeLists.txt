@@ -7,7 +7,7 @@ target_link_libraries(raypick_io
   PRIVATE fmt::fmt $<BUILD_INTERFACE:FastFloat::fast_float>
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-target_sources(raypick_io PRIVATE files.cpp printable.cpp)
+target_sources(raypick_io PRIVATE encoding.cpp files.cpp printable.cpp)
 
 # The model readers and the pack file.
 add_subdirectory(model)

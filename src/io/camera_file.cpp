@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "io/default_up.hpp"
+#include "io/encoding.hpp"
 #include "io/printable.hpp"
 #include "io/table/text_input.hpp"
 #include "raypick/error.hpp"
@@ -21,11 +22,8 @@ namespace {
 
 // So that `viewProjection` is `view_projection`.
 std::string plain_camera_key(std::string_view key) {
-    std::string plain;
-    for (const char c : key) {
-        if (c == '_' || c == '-' || c == ' ') continue;
-        plain += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
+    std::string plain = lower_case(key);
+    std::erase_if(plain, [](char c) { return c == '_' || c == '-' || c == ' '; });
     return plain;
 }
 

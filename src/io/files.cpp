@@ -19,12 +19,6 @@
 namespace raypick::io {
 namespace {
 
-[[noreturn]] void fail_with_errno(const std::filesystem::path& path, std::string_view verb) {
-    const std::string reason = std::generic_category().message(errno);
-    throw Error(ErrorCode::io_failure,
-                fmt::format("{}: cannot {}: {}", printable(path.native()), verb, reason));
-}
-
 // Unlike std::filesystem::canonical, this follows a link to a file that does not exist yet.
 std::filesystem::path follow_links(std::filesystem::path path) {
     constexpr int max_links = 40;
@@ -51,12 +45,18 @@ constexpr mode_t new_file_mode = 0666;  // Less the umask.
 
 }  // namespace
 
+void fail_with_errno(std::string_view name, std::string_view verb) {
+    const std::string reason = std::generic_category().message(errno);
+    throw Error(ErrorCode::io_failure,
+                fmt::format("{}: cannot {}: {}", printable(name), verb, reason));
+}
+
 std::string read_file(const std::filesystem::path& path) {
     const auto close_file = [](std::FILE* opened) { static_cast<void>(std::fclose(opened)); };
     const std::unique_ptr<std::FILE, decltype(close_file)> file(std::fopen(path.c_str(), "rbe"),
                                                                 close_file);
     struct stat status {};
-    if (!file || fstat(fileno(file.get()), &status) != 0) fail_with_errno(path, "open");
+    if (!file || fstat(fileno(file.get()), &status) != 0) fail_with_errno(path.native(), "open");
 
     // One spare byte lets the first read see the end of a regular file.
     constexpr std::size_t first_guess = 1 << 16;
@@ -70,7 +70,7 @@ std::string read_file(const std::filesystem::path& path) {
         if (size < bytes.size()) break;
         bytes.resize(2 * size);
     }
-    if (std::ferror(file.get()) != 0) fail_with_errno(path, "read");
+    if (std::ferror(file.get()) != 0) fail_with_errno(path.native(), "read");
     bytes.resize(size);
     return bytes;
 }
@@ -152,7 +152,7 @@ void OutputFile::commit() {
     draft_.clear();
 }
 
-void OutputFile::fail() const { fail_with_errno(path_, "write"); }
+void OutputFile::fail() const { fail_with_errno(path_.native(), "write"); }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
     OutputFile file(path);

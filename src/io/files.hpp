@@ -7,6 +7,9 @@
 
 namespace raypick::io {
 
+// Throws `Error` with a line such as "a.csv: cannot open: No such file or directory".
+[[noreturn]] void fail_with_errno(std::string_view name, std::string_view verb);
+
 // Reads to the end, from a pipe too. Throws `Error` with the path and the system's reason.
 std::string read_file(const std::filesystem::path& path);
 

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <thread>
 
+#include "io/encoding.hpp"
 #include "io/printable.hpp"
 #include "io/temp_folder.hpp"
 #include "raypick/error.hpp"

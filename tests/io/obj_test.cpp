@@ -156,5 +156,15 @@ TEST_CASE("a name in UTF-16 becomes UTF-8, and half a surrogate pair the replace
     CHECK(model.name(first_object) == "\xc3\xa9\xf0\x9f\x98\x80\xef\xbf\xbdz");
 }
 
+TEST_CASE("a model in UTF-32 is read, and one cut inside a character is refused") {
+    const std::u32string text = U"\ufeffo \U0001f600\nv 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n";
+    const std::string_view bytes(reinterpret_cast<const char*>(text.data()), 4 * text.size());
+    const io::Model model = obj(bytes);
+    CHECK(is_the_triangle(model));
+    CHECK(model.name(first_object) == "\xf0\x9f\x98\x80");
+    CHECK(refusal(bytes.substr(0, bytes.size() - 1), "a.obj") ==
+          "a.obj: the file is truncated: it ends in the middle of a character");
+}
+
 }  // namespace
 }  // namespace raypick::test

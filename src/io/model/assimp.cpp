@@ -1,5 +1,6 @@
 // Other formats, through Assimp.
 
+#include "io/encoding.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/model/draft.hpp"
 

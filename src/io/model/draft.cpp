@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "io/encoding.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/model/each_in_parallel.hpp"
 #include "io/printable.hpp"

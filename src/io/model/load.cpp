@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "io/encoding.hpp"
 #include "io/files.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/model/draft.hpp"

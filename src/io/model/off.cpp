@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/encoding.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/model/draft.hpp"
 #include "io/model/polygons.hpp"

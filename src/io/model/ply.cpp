@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/encoding.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/model/byte_cursor.hpp"
 #include "io/model/draft.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "io/encoding.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/printable.hpp"
 #include "raypick/mesh.hpp"
@@ -13,42 +14,17 @@
 namespace raypick::io {
 namespace {
 
-std::string utf16_as_utf8(std::string_view bytes, bool big_endian) {
-    if (bytes.size() % 2 != 0) bad_file("the file is truncated: it ends inside a UTF-16 character");
-    const auto unit = [&](std::size_t at) -> std::uint32_t {
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? first << 8 | second : second << 8 | first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if (code >> 10 == 0x36 && at + 2 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
-        }
-        append_code_point(code, text);
-    }
-    return text;
-}
-
 bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) {
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    }
-    return result;
-}
-
 std::string_view plain_text(std::string_view bytes, std::string& storage) {
-    if (bytes.starts_with("\xef\xbb\xbf")) return bytes.substr(3);
-    const bool big_endian = bytes.starts_with("\xfe\xff");
-    if (!big_endian && !bytes.starts_with("\xff\xfe")) return bytes;
-    storage = utf16_as_utf8(bytes.substr(2), big_endian);
+    const Encoding encoding = take_byte_order_mark(bytes);
+    if (encoding.unit_bytes == 1) return bytes;
+    storage.clear();
+    if (decode(bytes, encoding, false, storage) != bytes.size()) {
+        bad_file("the file is truncated: it ends in the middle of a character");
+    }
     return storage;
 }
 

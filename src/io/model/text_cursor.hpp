@@ -10,10 +10,7 @@
 
 namespace raypick::io {
 
-// ASCII letters only, whatever the locale.
-std::string lower_case(std::string_view text);
-
-// Text without its byte-order mark. UTF-16 becomes UTF-8, which `storage` then holds.
+// Text without its byte-order mark. UTF-16 and UTF-32 become UTF-8, which `storage` then holds.
 std::string_view plain_text(std::string_view bytes, std::string& storage);
 
 struct TextSyntax {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdint>
 
+#include "io/encoding.hpp"
 #include "io/model/bad_file.hpp"
 #include "io/model/text_cursor.hpp"
 #include "io/printable.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/encoding.hpp"
 #include "io/printable.hpp"
 
 namespace raypick::io {

@@ -4,9 +4,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
+#include "io/files.hpp"
 #include "io/printable.hpp"
 #include "raypick/error.hpp"
 
@@ -20,7 +19,7 @@ Input::Input(const std::filesystem::path& path)
     : name_(path == "-" ? "standard input" : printable(path.native())),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe")) {
     struct stat status {};
-    if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_with_errno("open");
+    if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_with_errno(name_, "open");
     // Standard input may be a file that someone has already read part of.
     if (S_ISREG(status.st_mode) && ftello(file_.get()) == 0) size_ = status.st_size;
 }
@@ -38,7 +37,7 @@ void Input::fetch(std::size_t count, std::string& bytes) {
     const std::size_t before = bytes.size();
     bytes.resize(before + count);
     bytes.resize(before + std::fread(bytes.data() + before, 1, count, file_.get()));
-    if (std::ferror(file_.get()) != 0) fail_with_errno("read");
+    if (std::ferror(file_.get()) != 0) fail_with_errno(name_, "read");
 }
 
 std::string_view Input::peek(std::size_t count) {
@@ -62,7 +61,7 @@ void Input::seek(std::uint64_t offset) {
     peeked_.clear();
     position_ = offset;
     if (file_ && fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) {
-        fail_with_errno("read");
+        fail_with_errno(name_, "read");
     }
 }
 
@@ -72,11 +71,6 @@ void Input::fail(std::string_view cause) const {
 
 void Input::fail(std::uint64_t line, std::string_view cause) const {
     fail(fmt::format("line {}: {}", line, cause));
-}
-
-void Input::fail_with_errno(std::string_view verb) const {
-    const std::string reason = std::generic_category().message(errno);
-    throw Error(ErrorCode::io_failure, fmt::format("{}: cannot {}: {}", name_, verb, reason));
 }
 
 }  // namespace raypick::io

@@ -45,7 +45,6 @@ private:
     };
 
     void fetch(std::size_t count, std::string& bytes);
-    [[noreturn]] void fail_with_errno(std::string_view verb) const;
 
     std::string name_;
     std::unique_ptr<std::FILE, Close> file_;  // Null for memory.

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <system_error>
 
 #include "raypick/error.hpp"
 
@@ -32,8 +31,7 @@ void Output::write(std::string_view bytes) {
             pollfd room{STDOUT_FILENO, POLLOUT, 0};
             poll(&room, 1, -1);
         } else if (errno != EINTR) {
-            throw Error(ErrorCode::io_failure,
-                        "standard output: cannot write: " + std::generic_category().message(errno));
+            fail_with_errno("standard output", "write");
         }
     }
 }

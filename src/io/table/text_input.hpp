@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "io/encoding.hpp"
 #include "io/table/input.hpp"
 
 namespace raypick::io {
@@ -18,11 +19,8 @@ public:
     bool read(std::size_t count, std::string& text);
 
 private:
-    [[nodiscard]] char32_t unit_at(std::size_t offset) const;
-
     Input* input_;
-    std::size_t unit_bytes_ = 1;
-    bool big_endian_ = false;
+    Encoding encoding_;
     std::string undecoded_;
 };
 
