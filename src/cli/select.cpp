@@ -1,6 +1,6 @@
 #include "raypick/select.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "raypick/io/camera_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

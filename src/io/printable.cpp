@@ -1,6 +1,6 @@
 #include "io/printable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/encoding.hpp"
 

@@ -1,7 +1,7 @@
 // Refusing a file.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

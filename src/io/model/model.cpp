@@ -1,6 +1,6 @@
 #include "raypick/io/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

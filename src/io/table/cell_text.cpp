@@ -1,6 +1,6 @@
 #include "io/table/cell_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Reads a block of text, cuts it between records, and parses the pieces in parallel.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

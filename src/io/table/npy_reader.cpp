@@ -1,5 +1,5 @@
 // Reads a table from a NumPy array: plain, with the columns on its last axis, or structured.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -12,9 +13,10 @@
 namespace raypick::io {
 namespace {
 
-// fmt finds the digits, and then spends as long again on laying them out. These versions let us do
-// that part ourselves for the common case.
-#if FMT_VERSION >= 80000 && FMT_VERSION < 120000 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+// fmt finds the digits, and then spends as long again on laying them out, so we do that part for
+// the common case. The call that gives the digits is not in fmt's public API, so it is used only
+// with the releases known to have it. Any other prints the same text, more slowly.
+#if FMT_VERSION >= 90000 && FMT_VERSION < 120300 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 
 constexpr std::uint64_t ascii_zeros = 0x3030303030303030;
 
@@ -28,11 +30,17 @@ std::uint64_t eight_digits(std::uint64_t value) {
     return (tens | (pairs - 10 * tens) << 8) | ascii_zeros;
 }
 
-constexpr std::array<std::uint64_t, 17> powers_of_ten = [] {
-    std::array<std::uint64_t, 17> powers = {1};
+constexpr std::array<std::uint64_t, 18> powers_of_ten = [] {
+    std::array<std::uint64_t, 18> powers = {1};
     for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
     return powers;
 }();
+
+// For `value` from 1 to below 10^17. With 1233 / 2^12 for log10(2), the guess is right or one low.
+int count_digits(std::uint64_t value) {
+    const auto guess = static_cast<int>(std::bit_width(value) * 1233 >> 12);
+    return guess + (value >= powers_of_ten[guess] ? 1 : 0);
+}
 
 // Prints a number with a fraction and up to seven whole digits, with no branch that depends on
 // them. Returns null for any other.
@@ -47,7 +55,7 @@ char* print_fraction(char* at, Real value) {
 
     // The digits go one byte late, after any leading zeros, and padded to 9 or 17.
     constexpr int most = std::numeric_limits<Real>::max_digits10;
-    const int count = fmt::detail::count_digits(significand);
+    const int count = count_digits(significand);
     const int zeros = std::max(0, 1 - count - exponent);
     const std::uint64_t padded = significand * powers_of_ten[most - count];
     const std::uint64_t first = eight_digits(padded / powers_of_ten[most - 8]);
