@@ -360,11 +360,11 @@ void check_together(const Arguments& arguments) {
 }
 
 void check_outputs(const Arguments& arguments) {
-    if (arguments.format && extension_of(arguments.output) == ".npy" &&
+    if (arguments.format && io::extension_of(arguments.output) == ".npy" &&
         arguments.command != run_render) {
         throw UsageError("--format does not apply to an .npy file");
     }
-    if (!arguments.overlay.empty() && extension_of(arguments.overlay) != ".png") {
+    if (!arguments.overlay.empty() && io::extension_of(arguments.overlay) != ".png") {
         throw UsageError("--overlay: the name must end in .png");
     }
     if (!arguments.overlay.empty() &&
@@ -372,7 +372,7 @@ void check_outputs(const Arguments& arguments) {
         throw UsageError("--overlay and --output name the same file");
     }
     // Packing a pack again loses nothing.
-    if (arguments.command == run_pack && extension_of(arguments.output) == ".raypick") return;
+    if (arguments.command == run_pack && io::extension_of(arguments.output) == ".raypick") return;
     std::vector<std::filesystem::path> inputs = arguments.models;
     inputs.insert(inputs.end(), {arguments.queries, arguments.camera.file});
     for (const std::filesystem::path& input : inputs) {

@@ -7,7 +7,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/results.hpp"
-#include "cli/values.hpp"
 #include "cli/world.hpp"
 #include "io/printable.hpp"
 #include "io/table/cell_text.hpp"
@@ -220,7 +219,7 @@ int run_info(const Arguments& arguments) {
     io::TableFormat format = choose_format(arguments, output);
     // A report is for reading through `less` or `grep` too, so CSV has to be asked for.
     if (format == io::TableFormat::csv && !arguments.format &&
-        extension_of(arguments.output) != ".csv") {
+        io::extension_of(arguments.output) != ".csv") {
         format = io::TableFormat::table;
     }
     if (format == io::TableFormat::csv || format == io::TableFormat::npy) {

@@ -9,7 +9,6 @@
 #include "cli/report.hpp"
 #include "cli/results.hpp"
 #include "cli/shading.hpp"
-#include "cli/values.hpp"
 #include "cli/view.hpp"
 #include "cli/world.hpp"
 
@@ -18,7 +17,7 @@ namespace {
 
 std::string encode_channel(const Arguments& arguments, const Tracer& tracer,
                            const PickedImage& image) {
-    const bool as_array = extension_of(arguments.output) == ".npy";
+    const bool as_array = io::extension_of(arguments.output) == ".npy";
     if (arguments.channel != Channel::shaded) {
         return as_array ? channel_array(image, arguments.channel)
                         : io::encode_png(channel_picture(image, arguments.channel));

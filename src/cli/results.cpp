@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "cli/console.hpp"
-#include "cli/values.hpp"
 #include "cli/world.hpp"
 
 namespace raypick::cli {
@@ -20,7 +19,7 @@ std::vector<io::ResultColumn> after_query_and_hit(std::vector<io::ResultColumn> 
 
 io::TableFormat choose_format(const Arguments& arguments, const io::Output& output) {
     if (arguments.format) return *arguments.format;
-    const std::string extension = extension_of(arguments.output);
+    const std::string extension = io::extension_of(arguments.output);
     if (extension == ".npy") return io::TableFormat::npy;
     if (extension == ".json") return io::TableFormat::json;
     return output.is_terminal() ? io::TableFormat::table : io::TableFormat::csv;
@@ -35,7 +34,7 @@ io::Output open_binary_output(const Arguments& arguments,
             throw UsageError("--output: this is not for a terminal");
         if (arguments.format) throw UsageError("--format and --output both want standard output");
     } else if (!is_other(path, absent) && std::find(extensions.begin(), extensions.end(),
-                                                    extension_of(path)) == extensions.end()) {
+                                                    io::extension_of(path)) == extensions.end()) {
         throw UsageError(
             fmt::format("--output: the name must end in {}", fmt::join(extensions, " or ")));
     }

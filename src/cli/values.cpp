@@ -8,7 +8,6 @@
 #include <optional>
 
 #include "cli/arguments.hpp"
-#include "io/encoding.hpp"
 #include "io/printable.hpp"
 #include "io/table/csv_number.hpp"
 #include "raypick/viewport.hpp"
@@ -76,10 +75,6 @@ glm::ivec2 parse_size(std::string_view text) {
             text, fmt::format("a size such as 1920x1080, with sides from 1 to {}", max_image_side));
     }
     return {width, height};
-}
-
-std::string extension_of(const std::filesystem::path& path) {
-    return io::lower_case(path.extension().native());
 }
 
 }  // namespace raypick::cli

@@ -1,10 +1,7 @@
 // Reading the values of options. Each call throws `UsageError`, saying what was expected.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <filesystem>
-#include <string>
 #include <string_view>
 
 #include "raypick/config.hpp"
@@ -23,8 +20,5 @@ glm::dvec4 parse_list(std::string_view text, int count);
 
 // Such as 1920x1080.
 glm::ivec2 parse_size(std::string_view text);
-
-// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& path);
 
 }  // namespace raypick::cli

@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "io/encoding.hpp"
 #include "io/printable.hpp"
 #include "io/reserve_large.hpp"
 #include "raypick/error.hpp"
@@ -19,10 +20,16 @@
 namespace raypick::io {
 namespace {
 
+// Such as /dev/fd/3, and /proc/self/fd/2, which /dev/stderr links to.
+bool names_descriptor(const std::filesystem::path& path) {
+    std::error_code absent;
+    return equivalent(path.parent_path(), "/dev/fd", absent);
+}
+
 // Unlike std::filesystem::canonical, this follows a link to a file that does not exist yet.
 std::filesystem::path follow_links(std::filesystem::path path) {
     constexpr int max_links = 40;
-    for (int i = 0; i < max_links; ++i) {
+    for (int i = 0; i < max_links && !names_descriptor(path); ++i) {
         std::error_code not_a_link;
         const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
         if (not_a_link) break;
@@ -44,6 +51,10 @@ std::string link_to_descriptor(int descriptor) {
 constexpr mode_t new_file_mode = 0666;  // Less the umask.
 
 }  // namespace
+
+std::string extension_of(const std::filesystem::path& path) {
+    return lower_case(path.extension().native());
+}
 
 void fail_with_errno(std::string_view name, std::string_view verb) {
     const std::string reason = std::generic_category().message(errno);
@@ -84,10 +95,17 @@ OutputFile::OutputFile(const std::filesystem::path& path) : path_(path) {
         if (descriptor_ < 0) fail();
         return;
     }
+    std::filesystem::path target = follow_links(path);
+    // The shell opened this file, perhaps to append to it.
+    if (exists && names_descriptor(target)) {
+        descriptor_ = fcntl(std::stoi(target.filename()), F_DUPFD_CLOEXEC, 0);
+        if (descriptor_ < 0) fail();
+        return;
+    }
     // A rename would get round a file's write protection.
     if (exists && access(path.c_str(), W_OK) != 0) fail();
     replaces_ = exists;
-    target_ = follow_links(path);
+    target_ = std::move(target);
     open_draft();
     // Some file systems have no permissions to keep.
     if (exists) static_cast<void>(fchmod(descriptor_, old.st_mode & ACCESSPERMS));

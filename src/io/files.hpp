@@ -7,6 +7,9 @@
 
 namespace raypick::io {
 
+// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
 // Throws `Error` with a line such as "a.csv: cannot open: No such file or directory".
 [[noreturn]] void fail_with_errno(std::string_view name, std::string_view verb);
 
@@ -15,7 +18,7 @@ std::string read_file(const std::filesystem::path& path);
 
 // A file that takes its name only at `commit`. Until then, and if anything fails, whatever was at
 // the path stays as it was. A link is followed, and a file that is replaced keeps its permissions.
-// A device or a pipe cannot be replaced, so it is written directly.
+// A device, a pipe or an open descriptor (/dev/fd/3) cannot be replaced, so it is written directly.
 //
 // Writes are not buffered: make them large. Every call throws `Error` if it fails.
 class OutputFile {

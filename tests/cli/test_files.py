@@ -116,6 +116,15 @@ def test_a_failed_write_leaves_the_old_output(raypick):
     assert Path("hits.csv").read_text() == "old"
 
 
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/proc/self/fd/2"])
+def test_an_open_descriptor_is_written_and_its_file_is_not_replaced(raypick, name):
+    Path("log").write_text("old\n")
+    with open("log", "a") as log:
+        command = [raypick.path, *f"{CAST} - --any -o {name}".split()]
+        subprocess.run(command, input=RAY.encode(), stdout=log, stderr=log, check=True)
+    assert Path("log").read_text() == "old\nquery,hit\n0,1\n"
+
+
 def test_an_input_is_never_replaced(raypick):
     Path("rays.csv").write_text(RAY)
     assert "would replace" in raypick.error(f"{CAST} rays.csv -o ./rays.csv", status=2)

@@ -111,6 +111,18 @@ TEST_CASE("a pack keeps the whole model") {
     CHECK(io::load_bytes(io::save_bytes({})).scene.id_count() == 0);
 }
 
+TEST_CASE("a pack is not saved under the name of another format") {
+    const TempFolder folder;
+    std::vector<std::string> names = {"part.obj", "part.GLB"};
+    if (io::has_assimp()) names.emplace_back("part.fbx");
+    for (const std::string& name : names) {
+        const std::filesystem::path file = folder.write(name, "the user's model");
+        CHECK(refusal([&] { io::save(packed_sample(), file); }, ErrorCode::unsupported)
+                  .find("saves only packs") != std::string::npos);
+        CHECK(io::read_file(file) == "the user's model");
+    }
+}
+
 TEST_CASE("a pack of version 1 still opens") {
     check_is_packed_sample(io::load(RAYPICK_SOURCE_DIR "/tests/io/fixtures/version1.raypick"));
 }

@@ -91,7 +91,10 @@ RAYPICK_API Model load_bytes(std::string_view bytes, std::string_view name = {},
                              const LoadOptions& options = {});
 
 /// Writes a pack: the whole model in one checksummed, portable file that opens quickly, in this and
-/// every later release. The scene need not be committed. If it fails, any old file stays as it was.
+/// every later release. The scene need not be committed.
+///
+/// Errors: throws `Error` if the name has the extension of another format that `load` reads, or if
+/// the file cannot be written. Any old file then stays as it was.
 RAYPICK_API void save(const Model& model, const std::filesystem::path& file);
 
 /// The bytes that `save` writes, for `load_bytes`.

@@ -14,6 +14,7 @@
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <map>
+#include <optional>
 #include <unordered_set>
 #include <utility>
 
@@ -166,12 +167,12 @@ private:
 
 bool has_assimp() { return true; }
 
-std::optional<Draft> read_with_assimp(const InputFile& file) {
+bool assimp_reads(const std::string& extension) {
+    return extension.size() > 1 && Assimp::Importer().IsExtensionSupported(extension);
+}
+
+Draft read_with_assimp(const InputFile& file) {
     Assimp::Importer importer;
-    if (file.name.extension().native().size() < 2 ||
-        !importer.IsExtensionSupported(file.name.extension().native())) {
-        return std::nullopt;
-    }
     importer.SetIOHandler(new AssimpFiles(file));  // The importer owns it.
     // Otherwise Assimp invents geometry for bones, and nodes for an FBX's pivots.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -194,7 +195,11 @@ namespace raypick::io {
 
 bool has_assimp() { return false; }
 
-std::optional<Draft> read_with_assimp(const InputFile& /*file*/) { return std::nullopt; }
+bool assimp_reads(const std::string& /*extension*/) { return false; }
+
+Draft read_with_assimp(const InputFile& /*file*/) {
+    throw Error(ErrorCode::unsupported, "this build lacks Assimp");
+}
 
 }  // namespace raypick::io
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -66,12 +65,13 @@ Draft read_off(const InputFile& file);
 Draft read_ply(const InputFile& file);
 Draft read_stl(const InputFile& file);
 Draft read_gltf(const InputFile& file);
+Draft read_with_assimp(const InputFile& file);
 
 // Binary STL has no signature, but its size follows from its count.
 bool has_binary_stl_size(std::string_view bytes);
 
-// Nothing if this build lacks Assimp, or Assimp knows no such extension.
-std::optional<Draft> read_with_assimp(const InputFile& file);
+// False for all if this build lacks Assimp.
+bool assimp_reads(const std::string& extension);
 
 // Chooses among the readers above.
 Draft read_draft(const InputFile& file);

@@ -1,6 +1,5 @@
-// Telling formats apart, and reading files into a model.
+// Telling formats apart by name and by contents, to load and save models.
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,13 +20,13 @@ namespace {
 
 using ModelReader = Draft (*)(const InputFile&);
 
-ModelReader reader_for_extension(std::string_view extension) {
+ModelReader reader_for_extension(const std::string& extension) {
     if (extension == ".obj") return read_obj;
     if (extension == ".off" || extension == ".coff" || extension == ".noff") return read_off;
     if (extension == ".ply") return read_ply;
     if (extension == ".stl") return read_stl;
     if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return read_gltf;
-    return nullptr;
+    return assimp_reads(extension) ? read_with_assimp : nullptr;
 }
 
 // For a file whose name says nothing, such as a pipe.
@@ -49,18 +48,17 @@ ModelReader reader_for_contents(std::string_view bytes) {
 void add_file(const InputFile& file, Model& model) {
     const std::string name =
         file.name.empty() ? "the model in memory" : printable(file.name.native());
-    with_place(
-        [&]() -> const std::string& { return name; },
-        [&] {
-            if (is_pack(file.bytes) || lower_case(file.name.extension().native()) == ".raypick") {
-                return add_pack(file.bytes, file.options.threads, model);
-            }
-            Draft draft = read_draft(file);
-            for (const std::string& note : draft.notes) {
-                model.notes.push_back(fmt::format("{}: {}", name, note));
-            }
-            add_draft(std::move(draft), file.options.threads, model);
-        });
+    with_place([&]() -> const std::string& { return name; },
+               [&] {
+                   if (is_pack(file.bytes) || extension_of(file.name) == ".raypick") {
+                       return add_pack(file.bytes, file.options.threads, model);
+                   }
+                   Draft draft = read_draft(file);
+                   for (const std::string& note : draft.notes) {
+                       model.notes.push_back(fmt::format("{}: {}", name, note));
+                   }
+                   add_draft(std::move(draft), file.options.threads, model);
+               });
 }
 
 }  // namespace
@@ -70,9 +68,8 @@ Draft read_draft(const InputFile& file) {
     if (file.bytes.starts_with("version https://git-lfs")) {
         bad_file("this is a Git LFS pointer, not the model: fetch it with 'git lfs pull'");
     }
-    const std::string extension = lower_case(file.name.extension().native());
+    const std::string extension = extension_of(file.name);
     if (const ModelReader reader = reader_for_extension(extension)) return reader(file);
-    if (std::optional<Draft> draft = read_with_assimp(file)) return std::move(*draft);
     if (const ModelReader reader = reader_for_contents(file.bytes)) return reader(file);
     throw Error(ErrorCode::unsupported,
                 fmt::format("unknown format{}: raypick reads OBJ, PLY, STL, OFF, glTF, GLB and its "
@@ -103,6 +100,17 @@ Model load_bytes(std::string_view bytes, std::string_view name, const LoadOption
     add_file({bytes, name, false, options}, model);
     model.scene.commit(options.threads);
     return model;
+}
+
+void save(const Model& model, const std::filesystem::path& file) {
+    // Whoever gives such a name expects that format, and may be about to replace their own model.
+    if (const std::string extension = extension_of(file);
+        extension != ".raypick" && reader_for_extension(extension) != nullptr) {
+        throw Error(ErrorCode::unsupported,
+                    fmt::format("{}: raypick saves only packs, not {} files: name it .raypick",
+                                printable(file.native()), extension));
+    }
+    write_file(file, save_bytes(model));
 }
 
 }  // namespace raypick::io

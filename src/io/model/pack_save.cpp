@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "io/files.hpp"
 #include "io/model/byte_cursor.hpp"
 #include "io/model/draft.hpp"
 #include "io/model/pack.hpp"
@@ -175,9 +174,5 @@ private:
 }  // namespace
 
 std::string save_bytes(const Model& model) { return PackWriter(model).write(); }
-
-void save(const Model& model, const std::filesystem::path& file) {
-    write_file(file, save_bytes(model));
-}
 
 }  // namespace raypick::io
