@@ -1,9 +1,9 @@
 find_package(Threads REQUIRED)
 
 add_executable(raypick_cli
-  arguments.cpp bench.cpp cast.cpp channels.cpp console.cpp info.cpp main.cpp nearest.cpp
-  overlay.cpp pack.cpp palette.cpp pick.cpp render.cpp report.cpp results.cpp select.cpp
-  shading.cpp values.cpp verify.cpp view.cpp world.cpp)
+  arguments.cpp bench.cpp cast.cpp channels.cpp console.cpp info.cpp main.cpp models.cpp
+  nearest.cpp outputs.cpp overlay.cpp pack.cpp palette.cpp pick.cpp render.cpp report.cpp
+  results.cpp select.cpp shading.cpp tracer.cpp values.cpp verify.cpp view.cpp)
 raypick_configure(raypick_cli)
 set_target_properties(raypick_cli PROPERTIES
   OUTPUT_NAME raypick

@@ -1,13 +1,13 @@
 // The only file that includes CLI11, which is slow to compile.
 #include "cli/arguments.hpp"
+#include "cli/outputs.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <functional>
-#include <iterator>
-#include <string_view>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/values.hpp"
@@ -25,6 +25,14 @@ std::string joined(const std::vector<std::string>& words, const char* between) {
     std::string text;
     for (const std::string& word : words) text += (text.empty() ? "" : between) + word;
     return text;
+}
+
+std::size_t place_among(Text text, const std::vector<std::string>& words) {
+    const auto word = std::find(words.begin(), words.end(), text);
+    if (word == words.end()) {
+        throw UsageError(io::excerpt(text) + " is not one of " + joined(words, ", "));
+    }
+    return word - words.begin();
 }
 
 // Adds one command's options under headings.
@@ -78,15 +86,15 @@ public:
         return value(name, form, help, [&target](Text text) { target = text; });
     }
 
-    // `store` gets the word's place in `words`.
-    CLI::Option* choice(const char* name, const std::vector<std::string>& words, Text help,
-                        std::function<void(int)> store) {
-        return value(name, joined(words, "|"), help, [words, store = std::move(store)](Text text) {
-            const auto word = std::find(words.begin(), words.end(), text);
-            if (word == words.end()) {
-                throw UsageError(io::excerpt(text) + " is not one of " + joined(words, ", "));
-            }
-            store(static_cast<int>(word - words.begin()));
+    // Sets `target` to what the word means.
+    template <class T, class Target>
+    CLI::Option* choice(const char* name, const std::vector<std::pair<std::string, T>>& meanings,
+                        Text help, Target& target) {
+        std::vector<std::string> words;
+        words.reserve(meanings.size());
+        for (const auto& [word, meaning] : meanings) words.push_back(word);
+        return value(name, joined(words, "|"), help, [words, meanings, &target](Text text) {
+            target = meanings[place_among(text, words)].second;
         });
     }
 
@@ -135,8 +143,9 @@ enum class Probe { rays, rays_or_boxes, points };
 void add_filters(CommandOptions& options, Arguments& arguments, Probe probe) {
     options.heading("What can be hit");
     if (probe != Probe::points) {
-        options.choice("--cull", {"none", "back", "front"}, "Pass through these faces",
-                       [&](int word) { arguments.cull = static_cast<Cull>(word); });
+        options.choice<Cull>("--cull",
+                             {{"none", Cull::none}, {"back", Cull::back}, {"front", Cull::front}},
+                             "Pass through these faces", arguments.cull);
     }
     options.repeatable("--section", "A,B,C,D", "Keep only Ax+By+Cz+D >= 0 (repeatable)",
                        [&](Text text) {
@@ -144,7 +153,7 @@ void add_filters(CommandOptions& options, Arguments& arguments, Probe probe) {
                            if (glm::dvec3(plane) == glm::dvec3(0)) {
                                throw UsageError(io::excerpt(text) + " has no normal");
                            }
-                           arguments.sections.push_back(plane);
+                           arguments.section_planes.push_back(plane);
                        });
     options.repeatable("--hide", "NAME", "Leave out the objects and nodes so named (repeatable)",
                        [&](Text text) { arguments.hidden.push_back(text); });
@@ -160,11 +169,9 @@ CLI::Option* add_queries(CommandOptions& options, Arguments& arguments, const ch
                          Text columns) {
     CLI::Option* const file =
         options.file(name, "FILE", "CSV or .npy of " + columns + "; - is stdin", arguments.queries);
-    options.choice("--decimal", {"point", "comma"}, "The file's decimal mark (default: detect it)",
-                   [&](int word) {
-                       arguments.decimal =
-                           word == 0 ? io::DecimalMark::point : io::DecimalMark::comma;
-                   });
+    options.choice<io::DecimalMark>(
+        "--decimal", {{"point", io::DecimalMark::point}, {"comma", io::DecimalMark::comma}},
+        "The file's decimal mark (default: detect it)", arguments.decimal);
     return file;
 }
 
@@ -185,12 +192,16 @@ CLI::Option* add_common(CommandOptions& options, Arguments& arguments,
                         const char* output_help = table_output) {
     options.heading("Common");
     CLI::Option* const output = options.file("-o,--output", "FILE", output_help, arguments.output);
-    options.choice("--format", {"table", "csv", "json"}, "Default: table on a terminal, else csv",
-                   [&](int word) { arguments.format = static_cast<io::TableFormat>(word); });
+    options.choice<io::TableFormat>("--format",
+                                    {{"table", io::TableFormat::table},
+                                     {"csv", io::TableFormat::csv},
+                                     {"json", io::TableFormat::json}},
+                                    "Default: table on a terminal, else csv", arguments.format);
     options.value("--threads", "N", "The most threads to use (default: 0, which is all)",
                   [&](Text text) { arguments.threads = parse_whole(text, 0, 1 << 16); });
-    options.choice("--backend", {"raypick", "embree"}, "Who answers the rays (default: raypick)",
-                   [&](int word) { arguments.backend = static_cast<Backend>(word); });
+    options.choice<Backend>("--backend",
+                            {{"raypick", Backend::raypick}, {"embree", Backend::embree}},
+                            "Who answers the rays (default: raypick)", arguments.backend);
     options.flag("--allow-outside-files", arguments.allow_outside_files,
                  "Let a model read files outside its own folder");
     options.flag("-q,--quiet", arguments.quiet, "No notes, hints or progress");
@@ -213,9 +224,12 @@ void add_pick(CLI::App& program, Arguments& arguments) {
                [&](Text text) { arguments.radius_px = parse_non_negative(text); })
         ->excludes(all);
     options
-        .choice("--snap", {"vertex", "edge", "vertex-or-edge"},
-                "Snap to the nearest in sight, within --radius (default: 10)",
-                [&](int word) { arguments.snap = static_cast<SnapTo>(word); })
+        .choice<SnapTo>("--snap",
+                        {{"vertex", SnapTo::vertex},
+                         {"edge", SnapTo::edge},
+                         {"vertex-or-edge", SnapTo::vertex_or_edge}},
+                        "Snap to the nearest in sight, within --radius (default: 10)",
+                        arguments.snap)
         ->excludes(all);
     options.file("--overlay", "OUT.png", "Mark the pixels on the shaded view", arguments.overlay);
     add_camera(options, arguments.camera);
@@ -239,9 +253,14 @@ void add_render(CLI::App& program, Arguments& arguments) {
         program, arguments, run_render, "render", "Pick every pixel, as a picture or an array",
         "  raypick render model.glb -o view.png\n"
         "  raypick render model.glb --camera camera.json --channel depth -o depth.npy");
-    options.choice("--channel", {"shaded", "object", "triangle", "distance", "depth", "normal"},
-                   "What each pixel holds (default: shaded)",
-                   [&](int word) { arguments.channel = static_cast<Channel>(word); });
+    options.choice<Channel>("--channel",
+                            {{"shaded", Channel::shaded},
+                             {"object", Channel::object},
+                             {"triangle", Channel::triangle},
+                             {"distance", Channel::distance},
+                             {"depth", Channel::depth},
+                             {"normal", Channel::normal}},
+                            "What each pixel holds (default: shaded)", arguments.channel);
     options.value(
         "--samples", "N", "Samples in each pixel of a shaded view (default: 4)",
         [&](Text text) { arguments.samples = static_cast<int>(parse_whole(text, 1, 1024)); });
@@ -310,15 +329,13 @@ void add_bench(CLI::App& program, Arguments& arguments) {
                            "Time raypick beside Embree on your own model",
                            "  raypick bench model.glb --threads 1\n"
                            "  raypick bench model.glb --work image --work lidar");
-    std::vector<std::string> rows = oracle::benchmark_rows();
-    rows.emplace_back("all");
-    options
-        .choice("--work", rows,
-                "What to time (repeatable; default: image, clicks, random and occluded). One of\n" +
-                    joined(rows, ", "),
-                [&arguments, rows](int word) { arguments.rows.push_back(rows[word]); })
-        ->option_text("NAME")
-        ->take_all();
+    std::vector<std::string> work = oracle::benchmark_rows();
+    work.emplace_back("all");
+    options.repeatable(
+        "--work", "NAME",
+        "What to time (repeatable; default: image, clicks, random and occluded). One of\n" +
+            joined(work, ", "),
+        [&arguments, work](Text text) { arguments.work.push_back(work[place_among(text, work)]); });
     add_count(options, arguments);
     options.value("--rounds", "N", "Take the best of this many (default: 3)", [&](Text text) {
         arguments.rounds = static_cast<int>(parse_whole(text, 1, 1000));
@@ -359,31 +376,6 @@ void check_together(const Arguments& arguments) {
     }
 }
 
-void check_outputs(const Arguments& arguments) {
-    if (arguments.format && io::extension_of(arguments.output) == ".npy" &&
-        arguments.command != run_render) {
-        throw UsageError("--format does not apply to an .npy file");
-    }
-    if (!arguments.overlay.empty() && io::extension_of(arguments.overlay) != ".png") {
-        throw UsageError("--overlay: the name must end in .png");
-    }
-    if (!arguments.overlay.empty() &&
-        arguments.overlay.lexically_normal() == arguments.output.lexically_normal()) {
-        throw UsageError("--overlay and --output name the same file");
-    }
-    // Packing a pack again loses nothing.
-    if (arguments.command == run_pack && io::extension_of(arguments.output) == ".raypick") return;
-    std::vector<std::filesystem::path> inputs = arguments.models;
-    inputs.insert(inputs.end(), {arguments.queries, arguments.camera.file});
-    for (const std::filesystem::path& input : inputs) {
-        std::error_code absent;
-        if (is_regular_file(input, absent) && (equivalent(input, arguments.output, absent) ||
-                                               equivalent(input, arguments.overlay, absent))) {
-            throw UsageError("the output would replace the input " + io::printable(input.native()));
-        }
-    }
-}
-
 // CLI11 would say only that a command is required.
 void check_command_name(const CLI::App& program, Text word) {
     std::vector<std::string> names;
@@ -396,6 +388,14 @@ void check_command_name(const CLI::App& program, Text word) {
 }
 
 }  // namespace
+
+Query make_query(const Arguments& arguments) {
+    return {.threads = arguments.threads,
+            .mask = arguments.mask,
+            .cull = arguments.cull,
+            .section_planes = arguments.section_planes,
+            .bounds_only = arguments.bounds_only};
+}
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     CLI::App program("raypick finds what pixels and rays hit in 3D models, fast and exactly.",

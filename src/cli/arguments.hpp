@@ -53,7 +53,7 @@ struct Arguments {
 
     // What can be hit.
     Cull cull = Cull::none;
-    std::vector<glm::dvec4> sections;
+    std::vector<glm::dvec4> section_planes;
     std::vector<std::string> hidden;
     std::uint32_t mask = all_layers;
     bool bounds_only = false;
@@ -88,8 +88,11 @@ struct Arguments {
     std::size_t count = 1'000'000;
     std::uint64_t seed = 1;
     int rounds = 3;
-    std::vector<std::string> rows;
+    std::vector<std::string> work;
 };
+
+// Borrows the section planes.
+Query make_query(const Arguments& arguments);
 
 // Throws `UsageError`. Returns nothing if it has printed the help or the version instead.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);

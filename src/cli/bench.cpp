@@ -6,11 +6,12 @@
 #include "bvh/parallel.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/report.hpp"
-#include "cli/results.hpp"
 #include "cli/view.hpp"
-#include "cli/world.hpp"
 #include "oracle/benchmark.hpp"
+#include "raypick/oracle/embree.hpp"
 #include "raypick/system.hpp"
 
 namespace raypick::cli {
@@ -44,7 +45,7 @@ int run_bench(const Arguments& arguments) {
         model.scene, make_camera(arguments.camera, model.scene),
         {.threads = arguments.threads, .rounds = arguments.rounds, .rays = arguments.count});
 
-    const std::vector<std::string> work = chosen_work(arguments.rows);
+    const std::vector<std::string> work = chosen_work(arguments.work);
     std::vector<ReportRow> rows;
     std::size_t wrong = 0;
     {

@@ -1,9 +1,11 @@
 #include <cmath>
 
+#include "cli/bad_queries.hpp"
 #include "cli/commands.hpp"
+#include "cli/models.hpp"
 #include "cli/query_stream.hpp"
 #include "cli/results.hpp"
-#include "cli/world.hpp"
+#include "cli/tracer.hpp"
 #include "raypick/all_hits.hpp"
 
 namespace raypick::cli {

@@ -6,11 +6,14 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/results.hpp"
-#include "cli/world.hpp"
+#include "io/files.hpp"
 #include "io/printable.hpp"
 #include "io/table/cell_text.hpp"
 #include "raypick/hierarchy.hpp"
+#include "raypick/oracle/embree.hpp"
 #include "raypick/system.hpp"
 
 namespace raypick::cli {

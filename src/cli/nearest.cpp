@@ -2,10 +2,12 @@
 
 #include <cmath>
 
+#include "cli/bad_queries.hpp"
 #include "cli/commands.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/query_stream.hpp"
 #include "cli/results.hpp"
-#include "cli/world.hpp"
 #include "raypick/inside.hpp"
 
 namespace raypick::cli {

@@ -2,9 +2,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/report.hpp"
-#include "cli/results.hpp"
-#include "cli/world.hpp"
 
 namespace raypick::cli {
 

@@ -2,13 +2,15 @@
 
 #include <optional>
 
+#include "cli/bad_queries.hpp"
 #include "cli/commands.hpp"
+#include "cli/models.hpp"
 #include "cli/overlay.hpp"
 #include "cli/query_stream.hpp"
 #include "cli/results.hpp"
 #include "cli/shading.hpp"
+#include "cli/tracer.hpp"
 #include "cli/view.hpp"
-#include "cli/world.hpp"
 #include "raypick/all_hits.hpp"
 
 namespace raypick::cli {

@@ -6,11 +6,13 @@
 #include "cli/channels.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/report.hpp"
-#include "cli/results.hpp"
 #include "cli/shading.hpp"
+#include "cli/tracer.hpp"
 #include "cli/view.hpp"
-#include "cli/world.hpp"
+#include "io/files.hpp"
 
 namespace raypick::cli {
 namespace {

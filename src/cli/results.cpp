@@ -1,11 +1,10 @@
 #include "cli/results.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <utility>
 
-#include "cli/console.hpp"
-#include "cli/world.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 
 namespace raypick::cli {
 namespace {
@@ -16,30 +15,6 @@ std::vector<io::ResultColumn> after_query_and_hit(std::vector<io::ResultColumn> 
 }
 
 }  // namespace
-
-io::TableFormat choose_format(const Arguments& arguments, const io::Output& output) {
-    if (arguments.format) return *arguments.format;
-    const std::string extension = io::extension_of(arguments.output);
-    if (extension == ".npy") return io::TableFormat::npy;
-    if (extension == ".json") return io::TableFormat::json;
-    return output.is_terminal() ? io::TableFormat::table : io::TableFormat::csv;
-}
-
-io::Output open_binary_output(const Arguments& arguments,
-                              std::initializer_list<std::string_view> extensions) {
-    const std::filesystem::path& path = arguments.output;
-    std::error_code absent;
-    if (io::Output::is_standard(path)) {
-        if (io::Output(path).is_terminal())
-            throw UsageError("--output: this is not for a terminal");
-        if (arguments.format) throw UsageError("--format and --output both want standard output");
-    } else if (!is_other(path, absent) && std::find(extensions.begin(), extensions.end(),
-                                                    io::extension_of(path)) == extensions.end()) {
-        throw UsageError(
-            fmt::format("--output: the name must end in {}", fmt::join(extensions, " or ")));
-    }
-    return io::Output(path);
-}
 
 void add_object_columns(std::vector<io::ResultColumn>& columns) {
     columns.insert(columns.end(), {{"object", io::CellType::id}, {"name", io::CellType::name}});
@@ -59,7 +34,7 @@ void print_triangle(io::RowPrinter& printer, const io::Model& model, ObjectId ob
                     std::uint32_t triangle) {
     print_object(printer, object);
     printer.id(triangle);
-    printer.id(triangle == no_triangle ? no_triangle : model.face(object, triangle));
+    printer.id(model.face(object, triangle));
 }
 
 std::vector<io::ResultColumn> HitTable::hit_columns() {
@@ -131,12 +106,6 @@ void HitTable::add_all(std::size_t count, FindAll find, PrintHit print) {
         any_hit_ = any_hit_ || !lists.items.empty();
     }
     queries_ += count;
-}
-
-void BadQueries::warn(std::string_view noun, std::string_view fault) const {
-    if (count_ == 0) return;
-    print_warning(fmt::format("{} {} can only miss ({}query {})", counted(count_, noun), fault,
-                              count_ == 1 ? "" : "the first is ", first_));
 }
 
 }  // namespace raypick::cli

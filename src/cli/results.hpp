@@ -1,12 +1,9 @@
 // The tables that commands print.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "bvh/function_ref.hpp"
@@ -17,14 +14,6 @@
 #include "raypick/surface.hpp"
 
 namespace raypick::cli {
-
-// From --format, or else the output's extension, or else whether it is a terminal.
-io::TableFormat choose_format(const Arguments& arguments, const io::Output& output);
-
-// For a command whose output is no table. Throws `UsageError` unless the name has one of
-// `extensions`, or stands for a device or a pipe.
-io::Output open_binary_output(const Arguments& arguments,
-                              std::initializer_list<std::string_view> extensions);
 
 // object,name
 void add_object_columns(std::vector<io::ResultColumn>& columns);
@@ -57,7 +46,6 @@ public:
 
     void finish() { writer_.finish(); }
 
-    [[nodiscard]] std::size_t queries() const { return queries_; }
     [[nodiscard]] bool all_missed() const { return queries_ > 0 && !any_hit_; }
 
 private:
@@ -67,26 +55,6 @@ private:
     io::TableWriter writer_;
     std::size_t queries_ = 0;
     bool any_hit_ = false;
-};
-
-// Counts the queries that can only miss, to warn of them once.
-class BadQueries {
-public:
-    template <class Row, class IsBad>
-    void check(std::span<const Row> rows, const IsBad& is_bad) {
-        for (const Row& row : rows) {
-            if (is_bad(row) && count_++ == 0) first_ = seen_;
-            ++seen_;
-        }
-    }
-
-    // Such as "2 pixels outside the image, from query 7 on, can only miss".
-    void warn(std::string_view noun, std::string_view fault) const;
-
-private:
-    std::size_t seen_ = 0;
-    std::size_t count_ = 0;
-    std::size_t first_ = 0;
 };
 
 }  // namespace raypick::cli

@@ -5,10 +5,11 @@
 #include <cmath>
 
 #include "cli/commands.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/query_stream.hpp"
 #include "cli/results.hpp"
 #include "cli/view.hpp"
-#include "cli/world.hpp"
 #include "raypick/error.hpp"
 
 namespace raypick::cli {

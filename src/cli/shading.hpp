@@ -1,7 +1,7 @@
 // The shaded view: a colour for each object, under a sun and a sky that follow the camera.
 #pragma once
 
-#include "cli/world.hpp"
+#include "cli/tracer.hpp"
 #include "io/png.hpp"
 #include "raypick/camera.hpp"
 

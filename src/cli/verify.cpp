@@ -5,10 +5,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
+#include "cli/outputs.hpp"
 #include "cli/report.hpp"
-#include "cli/results.hpp"
+#include "cli/tracer.hpp"
 #include "cli/view.hpp"
-#include "cli/world.hpp"
 #include "oracle/rays.hpp"
 #include "raypick/oracle/compare.hpp"
 

@@ -9,7 +9,7 @@
 #include <numbers>
 
 #include "cli/console.hpp"
-#include "cli/world.hpp"
+#include "cli/models.hpp"
 #include "io/default_up.hpp"
 #include "raypick/error.hpp"
 #include "raypick/io/camera_file.hpp"

@@ -1,36 +1,17 @@
-// The models that a command works on, and who answers rays on them.
+// Sending batches to raypick or to Embree.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
-#include <vector>
+#include <string>
 
 #include "cli/arguments.hpp"
 #include "raypick/camera.hpp"
-#include "raypick/io/model.hpp"
 #include "raypick/oracle/embree.hpp"
 
 namespace raypick::cli {
 
-// Whether to keep normals and texture coordinates, which slow loading.
-enum class Attributes { drop, keep };
-
-// Reads the models, prints their notes, and hides what --hide names.
-io::Model load_models(const Arguments& arguments, Attributes attributes = Attributes::drop);
-
-// By object id. They last as long as the model.
-std::vector<std::string_view> object_names(const io::Model& model);
-
-// With instances counted.
-std::size_t count_triangles(const Scene& scene);
-
-// Borrows the section planes.
-Query make_query(const Arguments& arguments);
-
-// Sends batches to raypick or to Embree.
 class Tracer {
 public:
     // Throws `Error` if the build lacks Embree and it is asked for.
