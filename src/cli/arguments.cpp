@@ -103,7 +103,8 @@ private:
     const char* heading_ = "Options";
 };
 
-void add_camera(CommandOptions& options, CameraArguments& camera) {
+// Returns the options that it added.
+std::vector<CLI::Option*> add_camera(CommandOptions& options, CameraArguments& camera) {
     options.heading("Camera (with no --eye, it frames the model)");
     CLI::Option* const eye = options.value("--eye", "X,Y,Z", "Where the camera is",
                                            [&](Text text) { camera.eye = parse_list(text, 3); });
@@ -124,18 +125,19 @@ void add_camera(CommandOptions& options, CameraArguments& camera) {
                       [&](Text text) { camera.ortho_height = parse_number(text); });
     CLI::Option* const near =
         options.value("--near", "N", "The near plane (default: 0)",
-                      [&](Text text) { camera.near_plane = parse_number(text); });
+                      [&](Text text) { camera.near_plane = parse_finite(text); });
     CLI::Option* const far =
         options.value("--far", "F", "The far plane (default: none)",
                       [&](Text text) { camera.far_plane = parse_number(text); });
     CLI::Option* const size = options.value("--size", "WxH", "In pixels (default: 1920x1080)",
                                             [&](Text text) { camera.size = parse_size(text); });
-    options
-        .file("--camera", "FILE.json", "Matrices, or OpenCV intrinsics and extrinsics, instead",
-              camera.file)
-        ->excludes(eye, target, up, fov, ortho, near, far, size);
+    CLI::Option* const file =
+        options.file("--camera", "FILE.json",
+                     "Matrices, or OpenCV intrinsics and extrinsics, instead", camera.file);
+    file->excludes(eye, target, up, fov, ortho, near, far, size);
     target->needs(eye);
     ortho->excludes(fov);
+    return {eye, target, up, fov, ortho, near, far, size, file};
 }
 
 enum class Probe { rays, rays_or_boxes, points };
@@ -311,8 +313,9 @@ void add_verify(CLI::App& program, Arguments& arguments) {
     CLI::Option* const seed =
         options.value("--seed", "N", "For the random rays (default: 1)",
                       [&](Text text) { arguments.seed = parse_whole(text, 0, UINT64_MAX); });
-    add_queries(options, arguments, "--rays", "rays to check instead")->excludes(count, seed);
-    add_camera(options, arguments.camera);
+    CLI::Option* const rays = add_queries(options, arguments, "--rays", "rays to check instead");
+    rays->excludes(count, seed);
+    for (CLI::Option* const option : add_camera(options, arguments.camera)) rays->excludes(option);
     add_filters(options, arguments, Probe::rays);
     add_common(options, arguments, "Write the table to this file");
 }
@@ -387,6 +390,21 @@ void check_command_name(const CLI::App& program, Text word) {
         ": start with one of " + joined(names, ", "));
 }
 
+std::string explain(const CLI::App& program, const CLI::ParseError& error) {
+    // A misspelt option is the cause, where a missing one is only the effect.
+    for (const std::string& word : program.remaining(true)) {
+        if (word.starts_with('-')) return io::excerpt(word) + " is not an option here";
+    }
+    for (const CLI::App* command : program.get_subcommands()) {
+        for (const CLI::Option* option : command->get_options()) {
+            const bool takes_one = option->nonpositional() && option->get_multi_option_policy() ==
+                                                                  CLI::MultiOptionPolicy::Throw;
+            if (takes_one && option->count() > 1) return option->get_name() + " is given twice";
+        }
+    }
+    return error.what();
+}
+
 }  // namespace
 
 Query make_query(const Arguments& arguments) {
@@ -436,12 +454,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
                                  : program.help());
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
-        // A misspelt option is the cause, where a missing one is only the effect.
-        for (const std::string& word : program.remaining(true)) {
-            if (word.starts_with('-'))
-                throw UsageError(io::excerpt(word) + " is not an option here");
-        }
-        throw UsageError(error.what());
+        throw UsageError(explain(program, error));
     }
     check_together(arguments);
     check_outputs(arguments);

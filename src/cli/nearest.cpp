@@ -1,5 +1,7 @@
 #include "raypick/nearest.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "cli/bad_queries.hpp"
@@ -68,7 +70,8 @@ int run_nearest(const Arguments& arguments) {
     writer.finish();
     if (output.is_closed()) return 0;
 
-    bad.warn("point", "with a coordinate that is not finite, or is beyond 1e30,");
+    bad.warn("point",
+             fmt::format("with a coordinate that is not finite, or is beyond {},", max_coordinate));
     if (done > 0 && !found_any) {
         print_note("hint: every point missed; the model spans " + rounded(model.scene.bounds()));
     }

@@ -1,6 +1,7 @@
 // Queries from a file, a batch at a time.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -45,6 +46,12 @@ public:
             done = read;
         }
         if (empty) print_warning(input_.name() + " holds no " + std::string(shape_->what));
+    }
+
+    std::vector<Row> read_all() {
+        std::vector<Row> rows;
+        for (std::vector<double> values; reader_->read(values);) io::append_rows(values, rows);
+        return rows;
     }
 
     // Throws `Error` with the file's name before `cause`.

@@ -19,12 +19,8 @@ Region read_region(const Arguments& arguments) {
     if (const auto& rect = arguments.rect) {
         return Region::rectangle({rect->x, rect->y}, {rect->z, rect->w});
     }
-    std::vector<glm::vec2> corners;
     QueryStream<glm::vec2> stream(arguments, io::pixel_shape);
-    stream.for_each_batch(false, [&](std::span<const glm::vec2> batch) {
-        corners.insert(corners.end(), batch.begin(), batch.end());
-        return true;
-    });
+    const std::vector<glm::vec2> corners = stream.read_all();
     if (corners.size() < 3) {
         stream.fail(fmt::format("a lasso needs 3 corners, and this has {}", corners.size()));
     }

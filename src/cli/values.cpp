@@ -35,6 +35,12 @@ double parse_number(std::string_view text) {
     return *value;
 }
 
+double parse_finite(std::string_view text) {
+    const double value = parse_number(text);
+    if (std::isinf(value)) refuse_value(text, "a finite number");
+    return value;
+}
+
 double parse_non_negative(std::string_view text) {
     const double value = parse_number(text);
     if (value < 0) refuse_value(text, "0 or more");

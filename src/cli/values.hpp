@@ -10,6 +10,7 @@ namespace raypick::cli {
 
 // Any number but NaN.
 double parse_number(std::string_view text);
+double parse_finite(std::string_view text);
 double parse_non_negative(std::string_view text);
 
 // In decimal, or in hexadecimal after 0x.

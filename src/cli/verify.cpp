@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/models.hpp"
 #include "cli/outputs.hpp"
+#include "cli/query_stream.hpp"
 #include "cli/report.hpp"
 #include "cli/tracer.hpp"
 #include "cli/view.hpp"
@@ -114,7 +115,9 @@ private:
 int run_verify(const Arguments& arguments) {
     std::optional<std::vector<Ray>> given;
     if (!arguments.queries.empty()) {
-        given = io::read_rays(arguments.queries, {arguments.threads, arguments.decimal});
+        QueryStream<Ray> stream(arguments, io::ray_shape);
+        given = stream.read_all();
+        if (given->empty()) stream.fail("there are no rays to check");
     }
     io::Output output(arguments.output);
     const io::Model model = load_models(arguments);

@@ -70,6 +70,16 @@ def test_verify_takes_the_users_rays_and_filters(raypick):
     assert raypick.json(f"{line} front", stdin="3,1,5,0,0,-1")[0]["hits"] == 0
 
 
+def test_verify_says_what_it_assumed_of_the_rays(raypick):
+    done = raypick.run("verify floor.obj --rays -", stdin="My rays\n3,1,5,0,0,-1\n")
+    assert "no header names the columns" in done.err
+
+
+def test_nearest_warns_of_a_point_beyond_the_limit_and_gives_the_limit(raypick):
+    done = raypick.run("nearest cube.off --points -", stdin="1e18,0,0\n2e18,0,0\n")
+    assert "1 point with" in done.err and "beyond 1e+18, can only miss (query 1)" in done.err
+
+
 def test_bench_times_the_chosen_work(raypick):
     rows = raypick.json(
         "bench cube.off --size 64x64 --count 4000 --rounds 1 --work image --work random"
@@ -113,6 +123,12 @@ def test_help_has_an_example_and_the_manual_has_every_option(raypick, command):
         ("pick cube.off --pixel 1,1 --fov 40 --ortho 2", "excludes"),
         ("pick cube.off --pixel 1,1 --camera c.json --size 9x9", "excludes"),
         ("pick cube.off --pixel 1,1 --eye 1,2,3 --target 1,2,3", "target"),
+        ("pick cube.off --pixel 1,1 --pixel 2,2 --fov 30 --fov 40", "--fov is given twice"),
+        ("pick cube.off --pixel 1,1 --near inf", "--near: 'inf' is not a finite number"),
+        ("pick cube.off --pixel 1,1 -o hits.png", "writes .csv, .json or .npy, not .png"),
+        ("cast cube.off --rays - -o hits.XLSX", "not .xlsx"),
+        ("verify cube.off --rays - --size 9x9", "excludes"),
+        ("bench cube.off --work image --work nap", "'nap' is not one of image"),
         ("pick cube.off --pixel 1,1 --up 0,0,0", "--up"),
         ("pick cube.off --pixel 1,1 --radius -1", "--radius"),
         ("pick cube.off --pixels - --camera -", "standard input"),
@@ -136,6 +152,8 @@ def test_bad_usage_exits_with_2(raypick, line, words):
         ("info none.obj", "none.obj: cannot open"),
         ("cast cube.off --rays none.csv", "none.csv: cannot open"),
         ("cast cube.off --rays floor.obj", "floor.obj: line 1"),
+        ("verify cube.off --rays -", "standard input: there are no rays to check"),
+        ("select cube.off --lasso -", "a lasso needs 3 corners, and this has 0"),
         ("info cube.off -o none/info.json", "none/info.json: cannot write"),
     ],
 )
