@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import math
-import os
 import warnings
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _convert, _native
-from ._convert import Bools, Doubles, Floats
+from ._convert import Bools, Doubles, FilePath, Floats
 from ._errors import Error
 from ._rays import Rays, unpack_rays
 from ._records import IMAGE_POINT, RAY
 
-DepthRange = Literal["minus_one_to_one", "zero_to_one", "one_to_zero", "one_to_minus_one"]
-
 # In the order of C++'s DepthRange, CameraDescription and Containment.
-_DEPTH_RANGES = ("minus_one_to_one", "zero_to_one", "one_to_zero", "one_to_minus_one")
+DepthRange = Literal["minus_one_to_one", "zero_to_one", "one_to_zero", "one_to_minus_one"]
+_DEPTH_RANGES = get_args(DepthRange)
 _KINDS = ("perspective", "first_person", "orthographic", "matrices", "view_projection", "opencv")
 _CONTAINMENTS = np.array(["outside", "crossing", "inside"])
 
@@ -169,10 +166,11 @@ class Camera:
         return _from_description("opencv", fields | _image(width, height, near_plane, far_plane))
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> Camera:
+    def load(path: FilePath) -> Camera:
         """Reads the JSON file that the program's `--camera` takes. Likely mistakes in it warn."""
-        name = os.fspath(path).encode(errors="replace").decode()
-        native, notes = _native.Camera.read(Path(path).read_bytes(), name)
+        name = _convert.file_path(path).decode(errors="replace")
+        with open(path, "rb") as file:
+            native, notes = _native.Camera.read(file.read(), name)
         for note in notes:
             warnings.warn(note, stacklevel=2)
         return _wrap_camera(native)
@@ -298,7 +296,9 @@ class Camera:
     ) -> Doubles:
         """A matrix that draws what this camera picks. A perspective near plane must be above 0."""
         index = _convert.choice(depth_range, "depth_range", _DEPTH_RANGES)
-        return _convert.matrix_from(self._native.view_projection(index, bool(y_down)))
+        return _convert.matrix_from(
+            self._native.view_projection(index, _convert.flag(y_down, "y_down"))
+        )
 
     def classify(self, boxes: ArrayLike) -> NDArray[np.str_]:
         """Says "outside", "crossing" or "inside" the view, of boxes of shape (..., 2, 3).
@@ -372,7 +372,7 @@ def _to_native(name: str, value: Any) -> object:
         return _convert.integer(value, name, 1, 32768)
     if name == "depth_range":
         return _convert.choice(value, name, _DEPTH_RANGES)
-    return bool(value) if name == "y_down" else _convert.real(value, name)
+    return _convert.flag(value, name) if name == "y_down" else _convert.real(value, name)
 
 
 def _from_native(name: str, value: Any) -> object:
@@ -399,9 +399,10 @@ def _fov_y(degrees: float | None, radians: float | None) -> dict[str, Any]:
         if degrees is not None:
             raise TypeError("give fov in degrees or fov_y in radians, not both")
         return {"fov_y": radians}
-    if degrees is not None and not 0 < degrees < 180:
+    degrees = 45 if degrees is None else _convert.real(degrees, "fov")
+    if not 0 < degrees < 180:
         raise Error(f"fov must be above 0 and below 180 degrees, not {degrees}")
-    return {"fov_y": math.radians(45 if degrees is None else degrees)}
+    return {"fov_y": math.radians(degrees)}
 
 
 def _pixels(pixels: ArrayLike) -> Floats:

@@ -1,6 +1,7 @@
 """From what users pass to what the extension module takes, with errors that name the argument."""
 
 import operator
+import os
 from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from ._errors import Error
 from ._records import PIXEL, Records
 
+FilePath = str | bytes | os.PathLike[str]
 Shape = tuple[int, ...]
 Doubles = NDArray[np.float64]
 Floats = NDArray[np.float32]
@@ -122,6 +124,13 @@ def real(value: float, name: str) -> float:
     return float(exactly(value, name))
 
 
+def flag(value: bool, name: str) -> bool:
+    """Not `bool(value)`, by which `[False, False]` and "no" are true."""
+    if not isinstance(value, int | np.bool_ | np.integer):
+        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    return bool(value)
+
+
 def integer(value: SupportsIndex, name: str, least: int = 0, most: int = _INT_MAX) -> int:
     try:
         number = operator.index(value)
@@ -161,6 +170,13 @@ def text(value: str, name: str) -> str:
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
     value.encode()  # Raises for a lone surrogate, which has no UTF-8.
     return value
+
+
+def file_path(path: FilePath) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError(f"the path {path!r} has a null byte")
+    return encoded
 
 
 def tag_list(tags: str | Iterable[str]) -> list[str]:

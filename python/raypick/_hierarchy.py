@@ -56,16 +56,17 @@ class Hierarchy:
 
     def set_enabled(self, node: SupportsIndex, enabled: bool) -> None:
         """No query sees what is at or below a disabled node."""
-        self._native.set_enabled(_node(node), bool(enabled))
+        self._native.set_enabled(_node(node), _convert.flag(enabled, "enabled"))
 
     def attach(self, object: SupportsIndex, node: SupportsIndex | None) -> None:
         """Puts an object in a node, whose world transform it takes. None only takes it out."""
         self._native.attach(_convert.integer(object, "object"), _or_none(node))
 
     @property
-    def nodes(self) -> list[int]:
+    def nodes(self) -> Ints:
         """Every node, in order of id."""
-        return list(filter(self._native.has_node, range(self._native.node_id_count())))
+        ids = range(self._native.node_id_count())
+        return np.fromiter(filter(self._native.has_node, ids), np.int32)
 
     def find(self, name: str) -> int | None:
         """The first node with this name."""
@@ -118,9 +119,10 @@ class Hierarchy:
         self._native.set_tags(_entity(entity), _convert.tag_list(tags))
 
     @property
-    def entities(self) -> list[int]:
+    def entities(self) -> Ints:
         """Every entity, in order of id."""
-        return list(filter(self._native.has_entity, range(self._native.entity_id_count())))
+        ids = range(self._native.entity_id_count())
+        return np.fromiter(filter(self._native.has_entity, ids), np.int32)
 
     def tags(self, entity: SupportsIndex) -> list[str]:
         """Sorted, each once."""

@@ -158,6 +158,12 @@ class Mesh:
         return self._native.source(name).view(dtype).reshape(-1, columns)
 
 
+def mesh_from(mesh: OtherMesh) -> Mesh:
+    uv = getattr(getattr(mesh, "visual", None), "uv", None)
+    has_uv = uv is not None and len(uv) == len(mesh.vertices)
+    return Mesh(mesh.vertices, mesh.faces, texcoords=uv if has_uv else None)
+
+
 def wrap_mesh(native: _native.Mesh) -> Mesh:
     mesh = Mesh.__new__(Mesh)
     mesh._native = native

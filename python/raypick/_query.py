@@ -1,7 +1,7 @@
 """The options that every query takes."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from ._convert import Shape
 from ._results import TriangleResults
 
 Cull = Literal["none", "back", "front"]
-CULLS = ("none", "back", "front")
+CULLS = get_args(Cull)
 
 
 class Hit(NamedTuple):
@@ -64,7 +64,7 @@ def native_query(query: Query, shape: Shape) -> _native.Query:
         _planes(query.get("section_planes")),
         _skips(query.get("skips"), shape),
         _filter(query.get("filter")),
-        bool(query.get("bounds_only", False)),
+        _convert.flag(query.get("bounds_only", False), "bounds_only"),
     )
 
 

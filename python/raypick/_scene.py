@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex
@@ -10,12 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert, _native
-from ._convert import Doubles, Ints
+from ._convert import Doubles, FilePath, Ints
 from ._hierarchy import Hierarchy
-from ._mesh import Mesh, OtherMesh, wrap_mesh
+from ._mesh import Mesh, OtherMesh, mesh_from, wrap_mesh
 from ._scene_queries import SceneQueries
-
-FilePath = str | bytes | os.PathLike[str]
 
 
 class Scene(SceneQueries):
@@ -67,7 +66,7 @@ class Scene(SceneQueries):
 
     def set_visible(self, objects: ArrayLike, visible: bool) -> None:
         """Shows or hides one object or an array of them. No query sees a hidden object."""
-        self._model.set_visible(_ids(objects), bool(visible))
+        self._model.set_visible(_ids(objects), _convert.flag(visible, "visible"))
 
     def set_mask(self, objects: ArrayLike, mask: SupportsIndex) -> None:
         """Sets objects' 32 layers. A query sees an object if its `mask` shares a bit with this."""
@@ -91,9 +90,10 @@ class Scene(SceneQueries):
     def save(self, path: FilePath) -> None:
         """Writes a pack, which `load` opens with no build, in this and every later release.
 
-        If it fails, any old file stays as it was.
+        The name may not be that of another format, such as "part.obj". If it fails, any old file
+        stays as it was.
         """
-        self._model.save(_path(path))
+        self._model.save(_convert.file_path(path))
 
     def save_bytes(self) -> bytes:
         """The bytes that `save` writes, for `load_bytes`."""
@@ -156,10 +156,11 @@ class Scene(SceneQueries):
 
     def find(self, name: str) -> int | None:
         """The first object with this name. It visits every object."""
+        _convert.text(name, "name")
         return next((i for i in self.objects.tolist() if self._model.name(i) == name), None)
 
     def __contains__(self, object: SupportsIndex) -> bool:
-        number = object.__index__()
+        number = operator.index(object)
         return 0 <= number < self.id_count and self._model.contains(number)
 
     def __copy__(self) -> Scene:
@@ -197,13 +198,20 @@ def load(
         OSError: If a file cannot be read.
         Error: If one is damaged, with the line or offset and the cause.
     """
+    if hasattr(path, "read"):
+        raise TypeError("load takes a path: for an open file, use load_bytes(file.read(), name)")
     paths = [path] if isinstance(path, str | bytes | os.PathLike) else list(path)
+    files = [_convert.file_path(each) for each in paths]
     for each in paths:
         os.stat(each)  # For FileNotFoundError and its kin.
     count = _convert.integer(threads, "threads")
-    files = [_path(each) for each in paths]
     return _wrap_scene(
-        _native.Model.load(files, count, bool(attributes), bool(allow_outside_files))
+        _native.Model.load(
+            files,
+            count,
+            _convert.flag(attributes, "attributes"),
+            _convert.flag(allow_outside_files, "allow_outside_files"),
+        )
     )
 
 
@@ -221,7 +229,9 @@ def load_bytes(
     count = _convert.integer(threads, "threads")
     if not isinstance(data, bytes):
         data = bytes(memoryview(data))  # A copy, which no other thread can change once checked.
-    model = _native.Model.load_bytes(data, _convert.text(name, "name"), count, bool(attributes))
+    model = _native.Model.load_bytes(
+        data, _convert.text(name, "name"), count, _convert.flag(attributes, "attributes")
+    )
     return _wrap_scene(model)
 
 
@@ -234,7 +244,7 @@ def _wrap_scene(model: _native.Model) -> Scene:
 def _native_mesh(mesh: Mesh | OtherMesh) -> _native.Mesh:
     if not isinstance(mesh, Mesh):
         if hasattr(mesh, "vertices") and hasattr(mesh, "faces"):
-            return Mesh(mesh.vertices, mesh.faces)._native
+            return mesh_from(mesh)._native
         raise TypeError(f"mesh must be a raypick.Mesh or a trimesh, not {type(mesh).__name__}")
     return mesh._native
 
@@ -245,10 +255,3 @@ def _id(object: SupportsIndex) -> int:
 
 def _ids(objects: ArrayLike) -> Ints:
     return _convert.integers(objects, "objects")
-
-
-def _path(path: FilePath) -> bytes:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise ValueError(f"the path {path!r} has a null byte")
-    return encoded

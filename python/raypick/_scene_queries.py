@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, get_args, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 SnapTo = Literal["vertex", "edge", "vertex_or_edge"]
-_SNAP_TO = ("vertex", "edge", "vertex_or_edge")
+_SNAP_TO = get_args(SnapTo)
 _PLAIN = (float, int)
 
 
@@ -236,8 +236,8 @@ class SceneQueries:
         """The objects whose world boxes are in the camera's frustum, by id or nearest first."""
         view, scene = native_camera(camera), self._model.snapshot(False)
         reach, layers = _convert.real(draw_distance, "draw_distance"), _convert.layers(mask)
-        found = _native.visible_objects(scene, view, reach, bool(nearest_first), layers)
-        return _convert.ints_from(found)
+        in_order = _convert.flag(nearest_first, "nearest_first")
+        return _convert.ints_from(_native.visible_objects(scene, view, reach, in_order, layers))
 
     def nearest_point(
         self, points: ArrayLike, *, max_distance: float = math.inf, **query: Unpack[Query]
@@ -283,8 +283,8 @@ class SceneQueries:
         """
         rays, options = _rays(origins, directions, t_min, t_max, query)
         scene, hits = self._model.snapshot(True), np.empty(rays.shape, _records.ENTITY_HIT)
-        wanted = _convert.tag_list(tags)
-        _native.raycast_entity(scene, rays, wanted, bool(look_through), options, hits)
+        wanted, through = _convert.tag_list(tags), _convert.flag(look_through, "look_through")
+        _native.raycast_entity(scene, rays, wanted, through, options, hits)
         return EntityHits(scene.snapshot(False), _blanked(hits, "point"))
 
     def pick_entity(
@@ -299,8 +299,9 @@ class SceneQueries:
         """Finds the entity at each pixel, as `raycast_entity` does."""
         view, scene = native_camera(camera), self._model.snapshot(True)
         clicks, options = _pixels(pixels, query)
-        hits, wanted = np.empty(clicks.shape, _records.ENTITY_HIT), _convert.tag_list(tags)
-        _native.pick_entity(scene, view, clicks, wanted, bool(look_through), options, hits)
+        hits = np.empty(clicks.shape, _records.ENTITY_HIT)
+        wanted, through = _convert.tag_list(tags), _convert.flag(look_through, "look_through")
+        _native.pick_entity(scene, view, clicks, wanted, through, options, hits)
         return EntityHits(scene.snapshot(False), _blanked(hits, "point"))
 
     def pick_entity_ahead(
@@ -368,8 +369,8 @@ class SceneQueries:
             native_camera(camera),
             [each._native for each in regions],
             triangles,
-            bool(through),
-            bool(wholly_inside),
+            _convert.flag(through, "through"),
+            _convert.flag(wholly_inside, "wholly_inside"),
             native_query(query, (len(regions),)),
         )
         found = _convert.ints_from(items).reshape((-1, 2) if triangles else -1)

@@ -83,8 +83,8 @@ def intersect_triangle(
 ) -> TriangleHits:
     """The scene's own exact test. Triangles have shape (..., 3, 3): a corner in each row."""
     shapes = _flattened(_convert.rows(triangles, "triangles", 3, 3))
-    rays = origins, directions, t_min, t_max
-    found = _test(_native.intersect_triangle, rays, shapes, ("f4", 3), cull)
+    rays, culled = (origins, directions, t_min, t_max), _convert.choice(cull, "cull", CULLS)
+    found = _test(_native.intersect_triangle, rays, shapes, ("f4", 3), culled)
     return TriangleHits(*np.moveaxis(found, -1, 0))
 
 
@@ -93,14 +93,14 @@ def _flattened(corners: NDArray[Any]) -> NDArray[Any]:
 
 
 def _test(
-    function: Callable[[Any, Any, int, Any], None],
+    function: Callable[..., None],
     rays: tuple[ArrayLike, ArrayLike, ArrayLike, ArrayLike],
     shapes: NDArray[Any],
     dtype: DTypeLike,
-    cull: Cull = "none",
+    *options: int,
 ) -> NDArray[Any]:
     batch = RayBatch(*rays, shapes=shapes.shape[:-1])
     shapes = _convert.packed(np.broadcast_to(shapes, (*batch.shape, shapes.shape[-1])), np.float64)
     found = np.empty(batch.shape, dtype)
-    function(batch.pack(1), shapes, _convert.choice(cull, "cull", CULLS), found)
+    function(batch.pack(1), shapes, *options, found)
     return found

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ._mesh import Mesh
+from ._mesh import Mesh, mesh_from
 from ._scene import Scene
 
 
@@ -15,7 +15,7 @@ def from_trimesh(source: Any) -> Scene:
     """
     scene = Scene()
     if hasattr(source, "faces"):
-        scene.hierarchy.attach(scene.add(_mesh_of(source)), scene.hierarchy.add_node())
+        scene.hierarchy.attach(scene.add(mesh_from(source)), scene.hierarchy.add_node())
         return scene
     if not hasattr(source, "graph"):
         raise TypeError(f"expected a trimesh.Trimesh or trimesh.Scene, not {type(source).__name__}")
@@ -29,15 +29,9 @@ def from_trimesh(source: Any) -> Scene:
             scene._model.add_note(f"{frame!r} is a {type(geometry).__name__}, and was left out")
             continue
         if key not in meshes:
-            meshes[key] = _mesh_of(geometry)
+            meshes[key] = mesh_from(geometry)
         scene.hierarchy.attach(scene.add(meshes[key], name=str(frame)), nodes[frame])
     return scene
-
-
-def _mesh_of(mesh: Any) -> Mesh:
-    uv = getattr(getattr(mesh, "visual", None), "uv", None)
-    has_uv = uv is not None and len(uv) == len(mesh.vertices)
-    return Mesh(mesh.vertices, mesh.faces, texcoords=uv if has_uv else None)
 
 
 def _copy_nodes(graph: Any, scene: Scene) -> dict[Any, int]:

@@ -8,13 +8,14 @@ namespace {
 
 constexpr Interval no_interval{infinity, infinity};
 
-template <class Shape, class Out>
-void def_shape(nb::module_& module, const char* name, Out (*test)(const Ray&, const Shape&, Cull)) {
-    module.def(name, [test](std::span<const Ray> rays, std::span<const Shape> shapes, int cull,
-                            std::span<Out> out) {
+template <class Shape, class Out, class... Options>
+void def_shape(nb::module_& module, const char* name,
+               Out (*test)(const Ray&, const Shape&, Options...)) {
+    module.def(name, [test](std::span<const Ray> rays, std::span<const Shape> shapes,
+                            Options... options, std::span<Out> out) {
         run_in_pieces(rays.size(), {}, [&](const Piece& piece) {
             for (std::size_t row = piece.first; row < piece.first + piece.count; ++row)
-                out[row] = test(rays[row], shapes[row], static_cast<Cull>(cull));
+                out[row] = test(rays[row], shapes[row], options...);
         });
     });
 }
@@ -23,21 +24,22 @@ void def_shape(nb::module_& module, const char* name, Out (*test)(const Ray&, co
 
 void bind_shapes(nb::module_& module) {
     def_shape(
-        module, "intersect_box", +[](const Ray& ray, const Aabb& box, Cull /*cull*/) {
+        module, "intersect_box", +[](const Ray& ray, const Aabb& box) {
             return intersect_box(ray, box).value_or(no_interval);
         });
     def_shape(
-        module, "intersect_sphere", +[](const Ray& ray, const Sphere& sphere, Cull /*cull*/) {
+        module, "intersect_sphere", +[](const Ray& ray, const Sphere& sphere) {
             return intersect_sphere(ray, sphere).value_or(no_interval);
         });
     def_shape(
-        module, "intersect_plane", +[](const Ray& ray, const glm::dvec4& plane, Cull /*cull*/) {
+        module, "intersect_plane", +[](const Ray& ray, const glm::dvec4& plane) {
             return intersect_plane(ray, plane).value_or(infinity);
         });
     def_shape(
         module, "intersect_triangle",
-        +[](const Ray& ray, const std::array<glm::dvec3, 3>& corners, Cull cull) {
-            return intersect_triangle(ray, corners[0], corners[1], corners[2], cull)
+        +[](const Ray& ray, const std::array<glm::dvec3, 3>& corners, int cull) {
+            return intersect_triangle(ray, corners[0], corners[1], corners[2],
+                                      static_cast<Cull>(cull))
                 .value_or(TriangleHit{});
         });
 }

@@ -158,13 +158,9 @@ def test_the_hierarchy_answers_for_its_nodes_and_entities(room):
     nodes.set_tags(1, "locked")
     nodes.move_entity(1, 2)
     nodes.remove_entity(0)
-    assert (nodes.name(2), nodes.tags(1), nodes.entity_of(2), nodes.entities) == (
-        "leaf",
-        ["locked"],
-        1,
-        [1],
-    )
-    assert nodes.remove_node(1).tolist() == [1] and nodes.nodes == [0]
+    assert (nodes.name(2), nodes.tags(1), nodes.entity_of(2)) == ("leaf", ["locked"], 1)
+    assert nodes.entities.tolist() == [1]
+    assert nodes.remove_node(1).tolist() == [1] and nodes.nodes.tolist() == [0]
     with pytest.raises(raypick.Error, match="node"):
         nodes.name(1)
 

@@ -88,6 +88,27 @@ def test_a_failed_edit_changes_nothing():
     assert scene.save_bytes() == before
 
 
+def test_what_would_be_misread_is_refused_by_type():
+    scene = scene_of(triangle(), triangle(-1))
+    node = scene.hierarchy.add_node()
+    with open(HARBOUR, "rb") as file:
+        for call, message in [
+            (lambda: scene.set_visible([0, 1], [False, False]), "visible must be True or False"),
+            (lambda: scene.hierarchy.set_enabled(node, "no"), "enabled must be True or False"),
+            (lambda: scene.raycast((1, 1, 5), DOWN, bounds_only="no"), "bounds_only must be"),
+            (lambda: raypick.load(HARBOUR, allow_outside_files="no"), "allow_outside_files must"),
+            (lambda: raypick.load(file), "use load_bytes"),
+            (lambda: scene.find(0), "name must be a str"),
+            (lambda: "top" in scene, "integer"),
+            (lambda: raypick.Camera(fov="45"), "fov must hold real numbers"),
+            (raypick.Region, "Region.rectangle or Region.lasso"),
+        ]:
+            with pytest.raises(TypeError, match=message):
+                call()
+    scene.set_visible(0, np.False_)
+    assert not scene.is_visible(0)
+
+
 @pytest.mark.parametrize("duplicate", [raypick.Scene.copy, copy.copy, copy.deepcopy])
 def test_a_copy_is_a_snapshot(duplicate):
     scene = scene_of(triangle())
@@ -95,7 +116,8 @@ def test_a_copy_is_a_snapshot(duplicate):
     scene.set_transform(0, moved(z=1))
     scene.set_name(0, "moved")
     scene.hierarchy.add_node()
-    assert (other.raycast((1, 1, 5), DOWN).t, other.name(0), other.hierarchy.nodes) == (5, "", [])
+    assert (other.raycast((1, 1, 5), DOWN).t, other.name(0)) == (5, "")
+    assert (other.hierarchy.nodes.tolist(), scene.hierarchy.nodes.tolist()) == ([], [0])
 
 
 def test_a_file_gives_names_faces_and_vertices(tmp_path):
@@ -123,6 +145,14 @@ def test_a_bad_file_raises_with_its_cause(tmp_path, harbour):
     assert pickle.loads(pickle.dumps(raised.value)).code == "bad_file"
 
 
+def test_saving_never_replaces_a_model_with_a_pack(tmp_path):
+    path = tmp_path / "a.obj"
+    path.write_bytes(OBJ)
+    with pytest.raises(raypick.Error, match="saves only packs"):
+        raypick.load(path).save(path)
+    assert path.read_bytes() == OBJ
+
+
 def test_packs_and_pickles_keep_everything(tmp_path, harbour, camera):
     harbour.hierarchy.add_entity(harbour.hierarchy.find("lighthouse"), "lit")
     harbour.remove(3)
@@ -140,6 +170,8 @@ def test_packs_and_pickles_keep_everything(tmp_path, harbour, camera):
     assert_array_equal(pickle.loads(pickle.dumps(cube())).triangles, cube().triangles)
     region = pickle.loads(pickle.dumps(raypick.Region.rectangle((0, 0), (2, 2))))
     assert region.contains([(2, 2), (3, 3)]).tolist() == [True, False]
+    lasso = pickle.loads(pickle.dumps(raypick.Region.lasso(np.array([(0, 9, 9), (0, 0, 9)]).T)))
+    assert lasso.contains([(8, 1), (1, 8)]).tolist() == [True, False]
 
 
 def test_pickled_results_are_whole_without_the_scene(harbour, camera):
@@ -159,10 +191,12 @@ def test_pickled_results_are_whole_without_the_scene(harbour, camera):
 
 def test_a_trimesh_goes_in_with_one_call():
     sphere = trimesh.creation.icosphere(2)
+    sphere.visual = trimesh.visual.TextureVisuals(uv=sphere.vertices[:, :2])
     for scene in raypick.from_trimesh(sphere), scene_of(sphere):
         hits = scene.raycast((0, 0, 0), sphere.triangles_center)
         assert_array_equal(hits.triangle, np.arange(len(sphere.faces)))
         assert_allclose(hits.normal, sphere.face_normals, atol=1e-6)
+        assert_allclose(hits.texcoord, hits.point[:, :2], atol=1e-6)
 
 
 def test_a_trimesh_scene_keeps_its_names_nodes_and_instances(harbour, camera):
