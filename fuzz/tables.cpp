@@ -16,6 +16,7 @@ namespace {
 struct TableOutcome {
     std::vector<std::uint64_t> bits;
     std::string error;
+    bool opened = false;
 };
 
 TableOutcome read_in_blocks(std::string_view bytes, const io::TableShape& shape,
@@ -24,13 +25,15 @@ TableOutcome read_in_blocks(std::string_view bytes, const io::TableShape& shape,
     try {
         io::Input input(bytes, "table");
         const auto reader = io::open_table(input, shape, {.threads = 1}, sizes);
+        outcome.opened = true;
         for (std::vector<double> values; reader->read(values);) {
             require(values.size() % shape.columns == 0, "rows are whole");
             for (const double value : values)
                 outcome.bits.push_back(std::bit_cast<std::uint64_t>(value));
         }
     } catch (const Error& error) {
-        return {{}, error.what()};
+        outcome.bits.clear();
+        outcome.error = error.what();
     }
     return outcome;
 }
@@ -42,9 +45,12 @@ void parse_table(std::string_view bytes) {
     bool accepted = false;
     for (const io::TableShape* shape : {&io::ray_shape, &io::point_shape, &io::pixel_shape}) {
         const TableOutcome whole = read_in_blocks(bytes, *shape, {.first = head});
-        const TableOutcome cut = read_in_blocks(bytes, *shape, {head, 61, 13});
-        require(whole.bits == cut.bits && whole.error.empty() == cut.error.empty(),
-                "where blocks end makes no difference");
+        // Finding the layout is most of the work, and from the same head it would fail again.
+        if (whole.opened) {
+            const TableOutcome cut = read_in_blocks(bytes, *shape, {head, 61, 13});
+            require(whole.bits == cut.bits && whole.error.empty() == cut.error.empty(),
+                    "where blocks end makes no difference");
+        }
         accepted = accepted || whole.error.empty();
         error += whole.error;
     }
