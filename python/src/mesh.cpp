@@ -62,9 +62,7 @@ void bind_mesh(nb::module_& module) {
         .def("tree_bytes", &Mesh::tree_bytes)
         .def("source_bytes", &Mesh::source_bytes)
         .def("is_same", [](const Mesh& mesh, const Mesh& other) { return mesh == other; })
-        .def("hash", [](const Mesh& mesh) {
-            return reinterpret_cast<std::uintptr_t>(&mesh.bounds()) / sizeof(Aabb);
-        });
+        .def("hash", [](const Mesh& mesh) { return std::hash<Mesh>{}(mesh); });
 }
 
 }  // namespace raypick::python

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 #include <utility>
 
 #include "cli/commands.hpp"
@@ -33,10 +33,10 @@ struct ModelFacts {
 ModelFacts gather_facts(const Scene& scene) {
     ModelFacts facts;
     facts.bad_by_object.resize(scene.id_count());
-    std::map<const Aabb*, std::size_t> bad_by_mesh;  // Copies of a mesh share their bounds.
+    std::unordered_map<Mesh, std::size_t> bad_by_mesh;
     for (const ObjectId object : scene.objects()) {
         const Mesh mesh = scene.mesh(object);
-        const auto [bad, is_new] = bad_by_mesh.try_emplace(&mesh.bounds());
+        const auto [bad, is_new] = bad_by_mesh.try_emplace(mesh);
         if (is_new) {
             bad->second = mesh.count_bad_triangles();
             ++facts.meshes;

@@ -1,11 +1,11 @@
 // Writing a pack.
 
-#include <array>
 #include <cstring>
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -64,19 +64,12 @@ private:
     }
     void put_state(bool on) { put(on ? PackState::on : PackState::off); }
 
-    // A mesh is immutable, so the same arrays are the same mesh.
-    using MeshKey = std::array<const void*, 5>;
-    static MeshKey key_of(const Mesh& mesh) {
-        return {mesh.float_positions().data(), mesh.double_positions().data(),
-                mesh.triangles().data(), mesh.normals().data(), mesh.texcoords().data()};
-    }
-
     void put_meshes() {
         std::vector<Mesh> meshes;
         std::size_t source_bytes = 0;
         for (const ObjectId object : model_.scene.objects()) {
             const Mesh mesh = model_.scene.mesh(object);
-            if (!mesh_numbers_.try_emplace(key_of(mesh), meshes.size()).second) continue;
+            if (!mesh_numbers_.try_emplace(mesh, meshes.size()).second) continue;
             meshes.push_back(mesh);
             source_bytes += mesh.source_bytes();
         }
@@ -142,7 +135,7 @@ private:
                 continue;
             }
             put_state(scene.is_visible(object));
-            put_count(mesh_numbers_.at(key_of(scene.mesh(object))));
+            put_count(mesh_numbers_.at(scene.mesh(object)));
             put(scene.transform(object));
             put(scene.mask(object));
             put(model_.hierarchy.node_of(object));
@@ -167,7 +160,7 @@ private:
     const Model& model_;
     const ObjectSource no_source_;
     std::string bytes_;
-    std::map<MeshKey, std::size_t> mesh_numbers_;
+    std::unordered_map<Mesh, std::size_t> mesh_numbers_;
     std::map<const std::uint32_t*, std::size_t> table_numbers_;
 };
 
