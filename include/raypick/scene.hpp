@@ -25,7 +25,7 @@ inline constexpr std::size_t max_objects = std::size_t{1} << 28;
 /// A copy takes constant time and is a snapshot: later edits to either never show in the other.
 ///
 /// Transforms are affine, and may mirror, shear or flatten. A flattened object is hit where it
-/// still has area.
+/// still has area. A last row that rounding has left within 2^-20 of (0, 0, 0, 1) is made exact.
 ///
 /// Threads: any number may query or copy a scene that nobody is editing. To query while another
 /// thread edits, query a copy.

@@ -94,8 +94,7 @@ std::vector<Ray> parallel_rays(const Aabb& bounds, const glm::dvec3& direction, 
     const simd::StandardRounding rounding;
     const glm::dvec3 forward = linear::normalised(direction);
     if (!(linear::length(forward) > 0)) {
-        throw Error(ErrorCode::invalid_argument,
-                    "parallel rays cannot run along " + detail::to_text(direction));
+        detail::reject("parallel rays cannot run along " + detail::to_text(direction));
     }
     const glm::dvec3 pole = std::abs(forward.y) < 0.9 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1);
     const glm::dvec3 right = linear::normalised(linear::cross(forward, pole));

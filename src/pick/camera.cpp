@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "pick/camera_state.hpp"
-#include "pick/checks.hpp"
+#include "scene/fail.hpp"
 #include "scene/grid_queries.hpp"
 #include "simd/rounding.hpp"
 

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "pick/checks.hpp"
 #include "raypick/viewport.hpp"
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"

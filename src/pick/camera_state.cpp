@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "pick/checks.hpp"
 #include "pick/plain_vectors.hpp"
+#include "scene/fail.hpp"
 #include "simd/rounding.hpp"
 
 namespace raypick::detail {

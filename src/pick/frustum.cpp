@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "pick/checks.hpp"
 #include "pick/projection.hpp"
 #include "pick/walk.hpp"
+#include "scene/fail.hpp"
 #include "scene/object_space.hpp"
 #include "simd/rounding.hpp"
 

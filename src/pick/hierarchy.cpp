@@ -1,7 +1,6 @@
 #include "raypick/hierarchy.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "pick/hierarchy_state.hpp"
@@ -73,27 +72,13 @@ void check_spare_id(std::size_t id_count, const char* kind) {
 
 void check_owns_nothing(const HierarchyState& state, std::uint32_t node) {
     if (node == no_index || state.nodes[node].entity == no_entity) return;
-    throw Error(ErrorCode::invalid_argument, "node " + std::to_string(node) +
-                                                 " already owns entity " +
-                                                 std::to_string(raw_id(state.nodes[node].entity)));
+    detail::reject("node " + std::to_string(node) + " already owns entity " +
+                   std::to_string(raw_id(state.nodes[node].entity)));
 }
 
-// A last row that float arithmetic left a few ulps off is made exact, or products would magnify it.
-glm::dmat4 checked_local_transform(glm::dmat4 matrix, std::size_t node) {
-    for (int col = 0; col < 4; ++col) {
-        const double last = col == 3 ? 1 : 0;
-        for (int row = 0; row < 4; ++row) {
-            const double value = matrix[col][row];
-            if (row < 3 ? std::isfinite(value) : std::abs(value - last) <= 0x1p-20) continue;
-            throw Error(ErrorCode::invalid_argument,
-                        "the transform of node " + std::to_string(node) + " is not " +
-                            (std::isfinite(value) ? "affine" : "finite") + ": it has " +
-                            detail::to_text(value) + " in row " + std::to_string(row) +
-                            ", column " + std::to_string(col));
-        }
-        matrix[col][3] = last;
-    }
-    return matrix;
+glm::dmat4 checked_local_transform(const glm::dmat4& matrix, std::size_t node) {
+    if (linear::is_affine(matrix)) return linear::made_affine(matrix);
+    detail::reject_not_affine(matrix, "the transform of node " + std::to_string(node));
 }
 
 std::vector<std::string> sorted_tags(std::vector<std::string> tags) {
@@ -156,9 +141,8 @@ void Hierarchy::set_parent(NodeId node, NodeId parent) {
     const std::uint32_t index = node_index(state, node);
     const std::uint32_t holder = optional_node_index(state, parent);
     if (is_in_subtree(state, holder, index)) {
-        throw Error(ErrorCode::invalid_argument,
-                    "node " + std::to_string(holder) + " cannot be the parent of node " +
-                        std::to_string(index) + ": that makes a cycle");
+        detail::reject("node " + std::to_string(holder) + " cannot be the parent of node " +
+                       std::to_string(index) + ": that makes a cycle");
     }
     move_member(state, state.nodes, &NodeRecord::first_child, index, holder);
 }

@@ -9,7 +9,6 @@
 #include "bvh/kernels.hpp"
 #include "bvh/nearest_search.hpp"
 #include "bvh/parallel.hpp"
-#include "pick/checks.hpp"
 #include "pick/plain_vectors.hpp"
 #include "pick/rows.hpp"
 #include "pick/shape.hpp"

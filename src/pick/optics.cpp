@@ -46,15 +46,8 @@ struct SplitView {
 
 SplitView split_view(const glm::dmat4& view, std::string_view name) {
     check_elements(view, name);
-    // A general inverse in float leaves a few roundings in the last row.
-    constexpr double slack = 0x1p-20;
-    const Plane last = row_of(view, 3);
+    if (!linear::is_affine(view)) reject_not_affine(view, name);
     SplitView split{meeting_point(row_of(view, 0), row_of(view, 1), row_of(view, 2), name), view};
-    if (linear::length(normal_of(last)) > slack || std::abs(last.w - 1) > slack) {
-        reject(std::string(name) + " is not affine: its last row must be (0, 0, 0, 1), but is (" +
-               to_text(last.x) + ", " + to_text(last.y) + ", " + to_text(last.z) + ", " +
-               to_text(last.w) + "). Is it transposed?");
-    }
     for (int i = 0; i < 3; ++i) split.rotation[3][i] = split.rotation[i][3] = 0;
     return split;
 }

@@ -11,7 +11,6 @@
 
 #include "bvh/parallel.hpp"
 #include "pick/camera_state.hpp"
-#include "pick/checks.hpp"
 #include "pick/rows.hpp"
 #include "pick/view.hpp"
 #include "raypick/pick.hpp"

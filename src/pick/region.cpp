@@ -16,9 +16,8 @@ namespace {
 
 void check_region_corner(glm::vec2 corner) {
     if (std::isfinite(corner.x) && std::isfinite(corner.y)) return;
-    throw Error(ErrorCode::invalid_argument, "a region's corner is not finite: (" +
-                                                 detail::to_text(corner.x) + ", " +
-                                                 detail::to_text(corner.y) + ")");
+    detail::reject("a region's corner is not finite: (" + detail::to_text(corner.x) + ", " +
+                   detail::to_text(corner.y) + ")");
 }
 
 }  // namespace

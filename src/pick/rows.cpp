@@ -19,8 +19,7 @@ QueryRows::QueryRows(const Scene& scene, const Query& query, std::size_t count,
 
 void QueryRows::need_triangles(std::string_view call) const {
     if (!query_.bounds_only) return;
-    throw Error(ErrorCode::invalid_argument,
-                std::string(call) + " works on triangles, so it cannot take Query::bounds_only");
+    reject(std::string(call) + " works on triangles, so it cannot take Query::bounds_only");
 }
 
 Query QueryRows::part(std::size_t begin, std::size_t end) const {

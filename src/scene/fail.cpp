@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "raypick/mesh.hpp"
+#include "scene/linear.hpp"
 
 namespace raypick::detail {
 
@@ -15,6 +16,24 @@ std::string to_text(double value) {
 
 std::string to_text(const glm::dvec3& value) {
     return "(" + to_text(value.x) + ", " + to_text(value.y) + ", " + to_text(value.z) + ")";
+}
+
+void reject(const std::string& message) { throw Error(ErrorCode::invalid_argument, message); }
+
+void reject_not_affine(const glm::dmat4& matrix, std::string_view name) {
+    int i = 0;
+    while (i < 15 && linear::is_affine_element(matrix, i / 4, i % 4)) ++i;
+    const double value = matrix[i / 4][i % 4];
+    const std::string element = "it has " + to_text(value) + " in row " + std::to_string(i % 4) +
+                                ", column " + std::to_string(i / 4);
+    if (!std::isfinite(value)) reject(std::string(name) + " is not finite: " + element);
+    reject(std::string(name) + " is not affine: " + element +
+           ", but its last row must be (0, 0, 0, 1). Is it transposed?");
+}
+
+void check_not_negative(double value, std::string_view name) {
+    if (value >= 0) return;
+    reject(std::string(name) + " is " + to_text(value) + ": it must be 0 or more");
 }
 
 void check_same_size(std::size_t count, std::string_view what, std::size_t expected,

@@ -58,6 +58,27 @@ inline double determinant3(const glm::dmat4& m) {
     return dot(column(m, 0), cross(column(m, 1), column(m, 2)));
 }
 
+// An affine matrix is finite, and its last row is (0, 0, 0, 1). Inverses and products made in
+// floats leave that row a few ulps off, so it may be out by 2^-20.
+inline bool is_affine_element(const glm::dmat4& m, int col, int row) {
+    if (row < 3) return std::isfinite(m[col][row]);
+    return std::fabs(m[col][3] - (col == 3 ? 1 : 0)) <= 0x1p-20;
+}
+inline bool is_affine(const glm::dmat4& m) {
+    for (int col = 0; col < 4; ++col) {
+        for (int row = 0; row < 4; ++row) {
+            if (!is_affine_element(m, col, row)) return false;
+        }
+    }
+    return true;
+}
+
+// With that row exact, as a product with a long translation would magnify its error.
+inline glm::dmat4 made_affine(glm::dmat4 m) {
+    for (int col = 0; col < 4; ++col) m[col][3] = col == 3 ? 1 : 0;
+    return m;
+}
+
 inline glm::dmat4 multiply(const glm::dmat4& a, const glm::dmat4& b) {
     glm::dmat4 product(0);
     for (int col = 0; col < 4; ++col) {

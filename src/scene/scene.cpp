@@ -5,6 +5,7 @@
 #include <string>
 
 #include "scene/fail.hpp"
+#include "scene/linear.hpp"
 #include "scene/scene_state.hpp"
 #include "simd/rounding.hpp"
 
@@ -14,38 +15,26 @@ namespace {
 using detail::Object;
 using detail::SceneState;
 
-[[noreturn]] void refuse_element(const glm::dmat4& matrix, int column, int row, ErrorCode code,
-                                 const std::string& rule) {
-    throw Error(code, "the transform has " + detail::to_text(matrix[column][row]) + " in row " +
-                          std::to_string(row) + ", column " + std::to_string(column) + ": " + rule);
-}
-
-void check_transform(const glm::dmat4& matrix, const Mesh& mesh) {
+void check_transform(const glm::dmat4& matrix, const Mesh& mesh, ObjectId id) {
+    const auto object = [id] { return "object " + std::to_string(static_cast<std::uint32_t>(id)); };
+    if (!linear::is_affine(matrix))
+        detail::reject_not_affine(matrix, "the transform of " + object());
     double largest = 0;
     for (int column = 0; column < 4; ++column) {
-        for (int row = 0; row < 3; ++row) {
-            const double size = std::fabs(matrix[column][row]);
-            largest = std::max(largest, size);
-            if (size <= max_coordinate) continue;
-            if (!std::isfinite(size))
-                refuse_element(matrix, column, row, ErrorCode::invalid_argument,
-                               "it must be finite");
-            refuse_element(matrix, column, row, ErrorCode::limit_exceeded,
-                           "the limit is " + detail::to_text(max_coordinate));
-        }
+        for (int row = 0; row < 3; ++row)
+            largest = std::max(largest, std::fabs(matrix[column][row]));
     }
-    // Inverses and products made in floats leave the last row a few ulps off, so those pass.
-    for (int column = 0; column < 4; ++column) {
-        if (!(std::fabs(matrix[column][3] - (column == 3 ? 1 : 0)) <= 0x1p-20)) {
-            refuse_element(matrix, column, 3, ErrorCode::invalid_argument,
-                           "it must be affine, with the last row (0, 0, 0, 1)");
-        }
+    if (largest > max_coordinate) {
+        throw Error(ErrorCode::limit_exceeded,
+                    "the transform of " + object() + " has an element of size " +
+                        detail::to_text(largest) + ", beyond the limit of " +
+                        detail::to_text(max_coordinate));
     }
     const Aabb& box = mesh.bounds();
     const double reach =
         std::max({1.0, -box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
     if (4 * largest * reach > max_coordinate)
-        detail::check_coordinates(box.transformed(matrix), "an object");
+        detail::check_coordinates(box.transformed(matrix), object());
 }
 
 // A scene's own state, for the length of one edit.
@@ -100,14 +89,16 @@ std::uint32_t add_objects(std::shared_ptr<SceneState>& shared, const Mesh& mesh,
                     "a scene of " + std::to_string(first + transforms.size()) +
                         " objects is over the limit of " + std::to_string(max_objects));
     }
-    for (const glm::dmat4& transform : transforms) check_transform(transform, mesh);
+    for (std::size_t i = 0; i < transforms.size(); ++i)
+        check_transform(transforms[i], mesh, static_cast<ObjectId>(first + i));
     const Editing state(shared);
     state->objects.make_room(transforms.size());
     detail::reserve_more(state->edits, transforms.size());
 
     for (const glm::dmat4& transform : transforms) {
         state->edits.push_back({static_cast<std::uint32_t>(state->objects.size()), {}});
-        state->objects.append({.mesh = mesh, .transform = transform, .edited = true});
+        state->objects.append(
+            {.mesh = mesh, .transform = linear::made_affine(transform), .edited = true});
     }
     state->object_count += transforms.size();
     return static_cast<std::uint32_t>(first);
@@ -163,9 +154,11 @@ void Scene::set_transform(std::span<const ObjectId> objects,
     const simd::StandardRounding rounding;
     detail::check_same_size(world_from_objects.size(), "transforms", objects.size(), "objects");
     for (std::size_t i = 0; i < objects.size(); ++i)
-        check_transform(world_from_objects[i], detail::object_in(*state_, objects[i]).mesh);
-    edit_objects(state_, objects,
-                 [&](Object& object, std::size_t i) { object.transform = world_from_objects[i]; });
+        check_transform(world_from_objects[i], detail::object_in(*state_, objects[i]).mesh,
+                        objects[i]);
+    edit_objects(state_, objects, [&](Object& object, std::size_t i) {
+        object.transform = linear::made_affine(world_from_objects[i]);
+    });
 }
 
 void Scene::set_visible(ObjectId object, bool visible) { set_visible({&object, 1}, visible); }
@@ -183,7 +176,7 @@ void Scene::set_mask(std::span<const ObjectId> objects, std::uint32_t mask) {
 
 void Scene::set_mesh(ObjectId object, const Mesh& mesh) {
     const simd::StandardRounding rounding;
-    check_transform(transform(object), mesh);
+    check_transform(transform(object), mesh, object);
     edit_objects(state_, {&object, 1},
                  [&](Object& edited, std::size_t /*i*/) { edited.mesh = mesh; });
 }

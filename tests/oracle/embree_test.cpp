@@ -74,6 +74,13 @@ TEST_CASE("Embree answers every kind of query as the reference does, at survey c
     }
 }
 
+TEST_CASE("rounding in a transform's last row moves nothing for Embree, however far away") {
+    glm::dmat4 place = scenes::translation(scenes::survey_origin);
+    place[3][3] = 1 - 0x1p-24;
+    const Scene scene = scenes::scene_of(scenes::rock(4), place);
+    check_embree_follows(scene, {}, random_rays(scene.bounds(), 300));
+}
+
 TEST_CASE("raypick passes the comparison with Embree on awkward scenes and rays") {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         CAPTURE(seed);

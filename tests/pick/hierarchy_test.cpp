@@ -249,12 +249,31 @@ TEST_CASE("a bad edit of a hierarchy is refused, and changes nothing") {
     CHECK(hierarchy.local_transform(node) == glm::dmat4(1));
 }
 
-TEST_CASE("a node's transform may have float rounding in its last row") {
+TEST_CASE("nodes and objects drop float rounding from a transform's last row") {
     glm::dmat4 rounded(1);
     rounded[0][3] = 0x1p-24;
     rounded[3][3] = 1 - 0x1p-24;
     Hierarchy hierarchy;
     CHECK(hierarchy.local_transform(hierarchy.add_node("a", no_node, rounded)) == glm::dmat4(1));
+
+    Scene scene;
+    const ObjectId object = scene.add(triangle_at(0), rounded);
+    CHECK(scene.transform(object) == glm::dmat4(1));
+    scene.set_transform(object, rounded);
+    CHECK(scene.transform(object) == glm::dmat4(1));
+}
+
+TEST_CASE("a refused transform is named by its object") {
+    Scene scene = scene_with({triangle_at(0), triangle_at(1)});
+    const std::array objects{ObjectId{0}, ObjectId{1}};
+    const auto second_is = [](const glm::dmat4& bad) { return std::array{glm::dmat4(1), bad}; };
+    CHECK_ERROR("object 1 is not affine: it has 2 in row 3, column 3",
+                scene.set_transform(objects, second_is(glm::dmat4(2))));
+    CHECK_ERROR("object 3 is not finite", scene.add(Mesh(), second_is(scenes::scaling(infinity))));
+    CHECK_ERROR("object 1 has an element of size 1e+19",
+                scene.set_transform(objects, second_is(scenes::scaling(-1e19))));
+    CHECK_ERROR("object 1 has the coordinate 2e+18",
+                scene.set_transform(objects, second_is(scenes::scaling(5e17))));
 }
 
 }  // namespace
