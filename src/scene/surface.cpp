@@ -101,17 +101,48 @@ void describe_triangle(const Scene& scene, const detail::Object& object, const R
     }
 }
 
+struct BoxFace {
+    int axis;
+    bool high;
+
+    [[nodiscard]] double place_in(const Aabb& box) const {
+        return (high ? box.max : box.min)[axis];
+    }
+};
+
+BoxFace nearest_face(const Aabb& box, const glm::dvec3& point) {
+    const auto gap = [&](BoxFace face) { return std::fabs(point[face.axis] - face.place_in(box)); };
+    BoxFace nearest{0, false};
+    for (int i = 1; i < 6; ++i) {
+        const BoxFace face{i / 2, i % 2 != 0};
+        if (gap(face) < gap(nearest)) nearest = face;
+    }
+    return nearest;
+}
+
 void describe_box(const Aabb& box, const Ray& ray, const Hit& hit, Surface& surface) {
-    const detail::BoxCrossing crossing = detail::cross_box(ray, box);
-    surface.front = crossing.entry >= 0 && static_cast<float>(crossing.entry) == hit.t;
-    const int axis = surface.front ? crossing.entry_axis : crossing.exit_axis;
-    const bool high_face = (ray.direction[axis] < 0) == surface.front;
-    surface.point = ray.at(surface.front ? crossing.entry : crossing.exit);
-    for (int i = 0; i < 3; ++i)
-        surface.point[i] = std::min(std::max(surface.point[i], box.min[i]), box.max[i]);
-    surface.point[axis] = high_face ? box.max[axis] : box.min[axis];
-    surface.normal[axis] = high_face ? 1 : -1;
+    const auto point_at = [&](double t) {
+        glm::dvec3 point = ray.at(t);
+        for (int i = 0; i < 3; ++i) point[i] = std::min(std::max(point[i], box.min[i]), box.max[i]);
+        return point;
+    };
+    const auto [entry, exit, entry_axis, exit_axis] = detail::cross_box(ray, box);
+    BoxFace face{};
+    if (entry >= 0 && static_cast<float>(entry) == hit.t) {
+        surface.point = point_at(entry);
+        face = {entry_axis, ray.direction[entry_axis] < 0};
+    } else if (static_cast<float>(exit) == hit.t) {
+        surface.point = point_at(exit);
+        face = {exit_axis, ray.direction[exit_axis] > 0};
+    } else {
+        // `pick_near` finds a point of the box's outline, and its rounded ray may pass beside that.
+        surface.point = point_at(hit.t);
+        face = nearest_face(box, surface.point);
+    }
+    surface.point[face.axis] = face.place_in(box);
+    surface.normal[face.axis] = face.high ? 1 : -1;
     surface.shading_normal = surface.normal;
+    surface.front = surface.normal[face.axis] * ray.direction[face.axis] < 0;
 }
 
 Surface describe(const Scene& scene, const Ray& ray, const Hit& hit) {

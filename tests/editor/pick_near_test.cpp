@@ -245,6 +245,28 @@ TEST_CASE("pick_near_of_bounds_finds_a_box") {
     CHECK(near == NearHit{{10, 0, 0, no_triangle, ObjectId{0}}, plan_pixel(4, 4), 5, {4, 4, 0}});
 }
 
+TEST_CASE("the_surface_of_a_near_box_is_at_its_point") {
+    // The point is on the box's outline, so its rounded ray passes on either side of that.
+    for (int i = 1; i <= 40; ++i) {
+        CAPTURE(i);
+        const Scene scene =
+            scenes::scene_of(corner_cube(), scenes::translation({i / 37.0, i / 41.0, i / 43.0}));
+        for (const Camera& camera :
+             {plan_view(), Camera({.eye = {9, 8, 10}, .target = {0, 0, 0}})}) {
+            for (const glm::vec2 cursor : {plan_pixel(9, 1.5), plan_pixel(-9, -9)}) {
+                const NearHit near =
+                    pick_near(scene, camera, cursor, {infinity}, {.bounds_only = true});
+                REQUIRE(near);
+                const Surface at = surface(scene, camera, near.pixel, near.hit);
+                CHECK(glm::distance(at.point, near.point) < 1e-4);
+                CHECK(glm::length(at.normal) == 1);
+                // Its face is one that the point lies on.
+                CHECK_FALSE(scene.bounds().contains(near.point + 1e-4 * glm::dvec3(at.normal)));
+            }
+        }
+    }
+}
+
 TEST_CASE("of_vertices_in_line_with_the_eye_the_front_one_snaps") {
     scenes::Random random(1);
     for (int round = 0; round < 200; ++round) {

@@ -228,6 +228,20 @@ TEST_CASE("what_is_behind_the_eye_is_not_selected") {
     CHECK(numbers_selected(shape, everything, through_and_wholly, camera) == Numbers{2});
 }
 
+TEST_CASE("a_mesh_with_no_area_offers_nothing_to_any_query") {
+    for (const float y : {0.0f, 1.0f}) {  // A triangle's corners are in line, or two are equal.
+        const scenes::Shape line{{{0, 0, 0}, {y, y, 0}, {2, 2, 0}}, {{0, 1, 2}}};
+        const Scene scene = scenes::scene_of(line);
+        const Region all = Region::rectangle({0, 0}, {128, 128});
+        CHECK(select_objects(scene, plan_view(), all, {.through = true}).empty());
+        CHECK(select_triangles(scene, plan_view(), all, {.through = true}).empty());
+        CHECK_FALSE(pick_near(scene, plan_view(), plan_pixel(0, 0), {infinity}));
+        CHECK_FALSE(snap(scene, plan_view(), plan_pixel(0, 0)));
+        CHECK_FALSE(nearest_point(scene, {0, 0, 0}));
+        CHECK_FALSE(inside(scene, {0, 0, 0}));
+    }
+}
+
 TEST_CASE("selection_by_bounds_takes_boxes") {
     const Scene scene = scenes::scene_of(right_triangle(0));
     const Region corner = Region::rectangle(plan_pixel(3, 3), plan_pixel(9, 9));
