@@ -7,6 +7,7 @@
 #include "scene/access.hpp"
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"
+#include "scene/poses.hpp"
 #include "simd/rounding.hpp"
 
 namespace raypick {
@@ -15,6 +16,7 @@ namespace {
 using detail::HierarchyState;
 using detail::no_index;
 using detail::NodeRecord;
+using detail::Pose;
 
 template <class Id>
 std::uint32_t raw_id(Id id) {
@@ -262,26 +264,18 @@ std::vector<ObjectId> Hierarchy::objects(NodeId node) const {
 void Hierarchy::apply_to(Scene& scene, NodeId node) const {
     const simd::StandardRounding rounding;
     const HierarchyState& state = for_reading(state_);
-    struct Placement {
-        glm::dmat4 world;
-        bool active;
-    };
-    std::vector<Placement> path;
+    std::vector<Pose> path;
     // Only what differs is set, so that the next commit costs in proportion to what changed.
-    std::vector<ObjectId> moved;
-    std::vector<glm::dmat4> transforms;
-    std::vector<ObjectId> shown;
-    std::vector<ObjectId> hidden;
+    std::vector<ObjectId> changed;
+    std::vector<Pose> poses;
 
-    const auto place = [&](ObjectId object, const Placement& placement) {
+    const auto place = [&](ObjectId object, const Pose& pose) {
         if (raw_id(object) < scene.id_count() && !scene.contains(object)) return;
-        if (scene.transform(object) != placement.world) {
-            moved.push_back(object);
-            transforms.push_back(placement.world);
-        }
-        if (scene.is_visible(object) != placement.active) {
-            (placement.active ? shown : hidden).push_back(object);
-        }
+        if (scene.transform(object) == pose.world_from_object &&
+            scene.is_visible(object) == pose.visible)
+            return;
+        changed.push_back(object);
+        poses.push_back(pose);
     };
     for_each_node(
         state, optional_node_index(state, node), [&](std::uint32_t at, std::size_t depth) {
@@ -289,9 +283,9 @@ void Hierarchy::apply_to(Scene& scene, NodeId node) const {
             const glm::dmat4& local = state.contents[at].parent_from_node;
             path.resize(depth + 1);
             if (depth > 0) {
-                const Placement& above = path[depth - 1];
-                path[depth] = {linear::multiply(above.world, local),
-                               above.active && record.enabled};
+                const Pose& above = path[depth - 1];
+                path[depth] = {linear::multiply(above.world_from_object, local),
+                               above.visible && record.enabled};
             } else if (record.holder == no_index) {
                 path[0] = {local, record.enabled};
             } else {
@@ -301,11 +295,7 @@ void Hierarchy::apply_to(Scene& scene, NodeId node) const {
                 place(ObjectId{i}, path[depth]);
             }
         });
-
-    // Only the first of these can refuse.
-    if (!moved.empty()) scene.set_transform(moved, transforms);
-    if (!shown.empty()) scene.set_visible(shown, true);
-    if (!hidden.empty()) scene.set_visible(hidden, false);
+    if (!changed.empty()) detail::set_poses(scene, changed, poses);
 }
 
 EntityId Hierarchy::add_entity(NodeId node, std::vector<std::string> tags) {

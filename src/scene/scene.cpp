@@ -6,6 +6,7 @@
 
 #include "scene/fail.hpp"
 #include "scene/linear.hpp"
+#include "scene/poses.hpp"
 #include "scene/scene_state.hpp"
 #include "simd/rounding.hpp"
 
@@ -118,6 +119,18 @@ const Object& detail::object_in(const SceneState& state, ObjectId id) {
     throw Error(ErrorCode::out_of_range,
                 "the scene has no object " + std::to_string(index) +
                     (index < state.objects.size() ? ": it was removed" : ""));
+}
+
+void detail::set_poses(Scene& scene, std::span<const ObjectId> objects,
+                       std::span<const Pose> poses) {
+    const simd::StandardRounding rounding;
+    std::shared_ptr<SceneState>& state = Access::state(scene);
+    for (std::size_t i = 0; i < objects.size(); ++i)
+        check_transform(poses[i].world_from_object, object_in(*state, objects[i]).mesh, objects[i]);
+    edit_objects(state, objects, [&](Object& object, std::size_t i) {
+        object.transform = linear::made_affine(poses[i].world_from_object);
+        object.visible = poses[i].visible;
+    });
 }
 
 Scene::Scene() : state_(std::make_shared<SceneState>()) {}
