@@ -33,6 +33,15 @@ bool crosses_to_the_right(const glm::dvec2& a, const glm::dvec2& b, const glm::d
     return (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0) == (b.y > a.y);
 }
 
+// By the even-odd rule. A point on the polygon's boundary may get either answer.
+bool encloses(std::span<const glm::dvec2> polygon, const glm::dvec2& point) {
+    bool odd = false;
+    for (std::size_t i = 0, previous = polygon.size() - 1; i < polygon.size(); previous = i++) {
+        odd ^= crosses_to_the_right(polygon[previous], polygon[i], point);
+    }
+    return odd;
+}
+
 }  // namespace
 
 ScreenBox box_around(std::span<const glm::dvec2> points) {
@@ -42,14 +51,6 @@ ScreenBox box_around(std::span<const glm::dvec2> points) {
         box.hi = {std::max(box.hi.x, p.x), std::max(box.hi.y, p.y)};
     }
     return box;
-}
-
-bool encloses(std::span<const glm::dvec2> polygon, const glm::dvec2& point) {
-    bool odd = false;
-    for (std::size_t i = 0, previous = polygon.size() - 1; i < polygon.size(); previous = i++) {
-        odd ^= crosses_to_the_right(polygon[previous], polygon[i], point);
-    }
-    return odd;
 }
 
 Outline::Outline(std::vector<glm::dvec2> corners)

@@ -27,9 +27,6 @@ inline double turn(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-// By the even-odd rule. A point on the polygon's boundary may get either answer.
-bool encloses(std::span<const glm::dvec2> polygon, const glm::dvec2& point);
-
 enum class Overlap { none, some, all };
 
 // The region is the outline and what it encloses by the even-odd rule.
