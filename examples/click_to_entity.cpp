@@ -20,7 +20,7 @@ raypick::Mesh make_cube() {
     const std::array<std::uint16_t, 36> indices{0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6,
                                                 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3,
                                                 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
-    return raypick::Mesh({.positions = raypick::Strided<glm::vec3>(corners), .indices = indices});
+    return raypick::Mesh({.positions = corners, .indices = indices});
 }
 
 glm::dmat4 place(const glm::dvec3& position, const glm::dvec3& half_size = {1, 1, 1}) {

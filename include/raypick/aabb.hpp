@@ -7,6 +7,7 @@
 
 namespace raypick {
 
+/// A closed ball. With a negative radius it is empty.
 struct Sphere {
     glm::dvec3 centre{0, 0, 0};
     double radius = 0;
@@ -25,6 +26,7 @@ struct RAYPICK_API Aabb {
     /// Grows the box to hold `other`.
     void expand(const Aabb& other);
 
+    /// True also on the box's faces.
     [[nodiscard]] bool contains(const glm::dvec3& point) const;
     /// True if the boxes share a point, even only on their faces.
     [[nodiscard]] bool overlaps(const Aabb& other) const;

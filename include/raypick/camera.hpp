@@ -33,7 +33,7 @@ struct Perspective {
     bool operator==(const Perspective&) const = default;
 };
 
-/// A perspective camera, from a position and pitch, yaw and roll.
+/// A perspective camera, from a position and pitch, yaw and roll. The rest is as in `Perspective`.
 struct FirstPerson {
     glm::dvec3 position{0, 0, 0};
     Angles angles = {};
@@ -155,10 +155,11 @@ public:
     [[nodiscard]] glm::vec2 pixel_from_ndc(const glm::dvec2& ndc) const;
     [[nodiscard]] glm::dvec2 ndc_from_pixel(const glm::dvec2& pixel) const;
 
+    /// Where a world point falls in the image.
     [[nodiscard]] ImagePoint project(const glm::dvec3& point) const;
     /// The point on a pixel's line that lies `depth` along the view axis: it undoes `project`.
     [[nodiscard]] glm::dvec3 unproject(const glm::dvec2& pixel, double depth) const;
-    /// The distance of a point in front of the eye, along the view axis.
+    /// The distance of a point from the eye along the view axis. Negative behind the eye.
     [[nodiscard]] double depth(const glm::dvec3& point) const;
 
     /// The point on a pixel's line at `lambda`, which runs linearly in NDC depth from the near

@@ -8,6 +8,7 @@
 
 namespace raypick {
 
+/// Later releases may add codes at the end.
 enum class ErrorCode {
     invalid_argument,  ///< A value that the call cannot use, such as a non-finite transform.
     size_mismatch,     ///< Arrays that must have one length do not.

@@ -30,6 +30,7 @@ struct RAYPICK_API Frustum {
     /// From the rows of `projection * view`, after Gribb and Hartmann. Throws as `Camera` does.
     Frustum(const glm::dmat4& view_projection, DepthRange depth_range, bool y_down = false);
 
+    /// True also on the planes.
     [[nodiscard]] bool contains(const glm::dvec3& point) const;
 
     /// A shape is `outside` if it is empty or wholly beyond one plane. So one that lies just off an

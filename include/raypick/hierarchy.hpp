@@ -56,6 +56,7 @@ public:
     /// Keeps the node's local transform. Throws `Error` if `parent` is the node or lies below it.
     void set_parent(NodeId node, NodeId parent);
     void set_name(NodeId node, std::string_view name);
+    /// Throws `Error` if the transform is not finite or not affine.
     void set_local_transform(NodeId node, const glm::dmat4& parent_from_node);
     /// A disabled node and all below it are not there at all.
     void set_enabled(NodeId node, bool enabled);
@@ -69,6 +70,7 @@ public:
 
     /// Valid until the next edit.
     [[nodiscard]] const std::string& name(NodeId node) const;
+    /// `no_node` for a root.
     [[nodiscard]] NodeId parent(NodeId node) const;
     /// In order of id. The children of `no_node` are the roots.
     [[nodiscard]] std::vector<NodeId> children(NodeId node) const;
@@ -92,8 +94,8 @@ public:
     /// Gives each object held by `node` or below it (by default, by any node) its node's world
     /// transform, and shows it only if its node is active. Commit the scene afterwards.
     ///
-    /// Objects that the scene has removed are passed over. Throws `Error`, and changes nothing, if
-    /// the scene never had one of the objects or refuses a transform.
+    /// Objects that the scene has removed are passed over. Throws `Error` if the scene never had
+    /// one of the objects or refuses a transform. A call that throws leaves the scene as it was.
     void apply_to(Scene& scene, NodeId node = no_node) const;
 
     // Entities.
@@ -113,6 +115,7 @@ public:
     /// Sorted, each once. Valid until the next edit.
     [[nodiscard]] const std::vector<std::string>& tags(EntityId entity) const;
     [[nodiscard]] bool has_tag(EntityId entity, std::string_view tag) const;
+    /// `no_node` if the entity has no place.
     [[nodiscard]] NodeId node_of(EntityId entity) const;
     /// The entity that the node itself owns, or `no_entity`.
     [[nodiscard]] EntityId entity_of(NodeId node) const;

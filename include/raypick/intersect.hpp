@@ -30,6 +30,7 @@ struct TriangleHit {
 // Shapes are closed, so touching counts. Results keep to `t_min <= t <= t_max`: a ray that starts
 // inside a solid enters it at `t_min`. A bad ray, or a shape with a NaN, gives nothing.
 
+/// The values of `t` at which the ray enters and leaves the solid.
 RAYPICK_API std::optional<Interval> intersect_box(const Ray& ray, const Aabb& box);
 RAYPICK_API std::optional<Interval> intersect_sphere(const Ray& ray, const Sphere& sphere);
 

@@ -65,8 +65,9 @@ struct MeshArrays {
 /// Vertices are traced as floats, relative to a nearby point if the mesh is far from the origin for
 /// its size, so doubles keep their detail at survey coordinates.
 ///
-/// Errors: the constructors throw `Error` for an index out of range, arrays of the wrong length,
-/// more than `max_triangles`, or a finite coordinate beyond `max_coordinate`.
+/// Errors: the constructors and `deformed` throw `Error` for an index out of range, arrays of the
+/// wrong length, a stride shorter than its element, more than `max_triangles`, or a finite
+/// coordinate beyond `max_coordinate`.
 class RAYPICK_API Mesh {
 public:
     /// A mesh with no triangles.
@@ -101,6 +102,7 @@ public:
     [[nodiscard]] std::span<const glm::vec2> texcoords() const;
 
     /// The box around the triangles whose vertices are all finite, in the mesh's own space.
+    /// Valid while any copy of the mesh lives.
     [[nodiscard]] const Aabb& bounds() const;
 
     /// Counts the triangles that can never be hit: those with no area or a non-finite vertex.

@@ -24,6 +24,9 @@ struct Skip {
 };
 
 /// Options of every query. Spans are borrowed for the length of the call.
+///
+/// Errors: a query throws `Error` for a section plane that is not finite, and for `skips` that are
+/// neither empty nor one for each row.
 struct Query {
     /// The most threads to use. 0 is all that the caller's TBB task arena has.
     unsigned threads = 0;
@@ -38,7 +41,7 @@ struct Query {
     /// unless the ray starts far nearer to that face than to the middle of its mesh.
     std::span<const glm::dvec4> section_planes = {};
 
-    /// Empty, or one for each ray of the call.
+    /// Empty, or one for each row of the call: each ray, pixel, point or region.
     std::span<const Skip> skips = {};
 
     /// Returns false to let the ray in row `row` of the call pass through `hit`. It must be pure

@@ -1,4 +1,8 @@
 // All of the core library.
+//
+// Unless a declaration says otherwise: points are in world space and angles in radians; a span is
+// borrowed for the length of the call; row `i` of a batch's output answers row `i` of its input,
+// and a batch may be empty; any number of threads may query one committed scene.
 #pragma once
 
 #include "raypick/aabb.hpp"

@@ -43,7 +43,7 @@ public:
 
     /// Adds a visible object on all layers.
     ObjectId add(const Mesh& mesh, const glm::dmat4& world_from_object = glm::dmat4(1));
-    /// Adds one object for each transform.
+    /// Adds one object for each transform, and returns their ids, which are consecutive.
     std::vector<ObjectId> add(const Mesh& mesh, std::span<const glm::dmat4> world_from_objects);
 
     /// The other objects keep their ids.
@@ -51,6 +51,7 @@ public:
     void remove(std::span<const ObjectId> objects);
 
     void set_transform(ObjectId object, const glm::dmat4& world_from_object);
+    /// The spans must have one length. An object that is listed twice gets its last transform.
     void set_transform(std::span<const ObjectId> objects,
                        std::span<const glm::dmat4> world_from_objects);
 
@@ -86,7 +87,7 @@ public:
     [[nodiscard]] bool is_visible(ObjectId object) const;
     [[nodiscard]] std::uint32_t mask(ObjectId object) const;
 
-    /// The box around the 8 transformed corners of `mesh(object).bounds()`.
+    /// The box around the 8 transformed corners of `mesh(object).bounds()`. Empty if that is.
     [[nodiscard]] Aabb world_bounds(ObjectId object) const;
     /// The union of the visible objects' world bounds. It visits every object.
     [[nodiscard]] Aabb bounds() const;

@@ -38,6 +38,7 @@ public:
     Region& operator=(const Region&) = default;
     ~Region() = default;
 
+    /// True also on the outline.
     [[nodiscard]] bool contains(glm::vec2 pixel) const;
 
 private:

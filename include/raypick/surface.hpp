@@ -19,7 +19,7 @@ struct Surface {
     glm::vec3 normal{0, 0, 0};
     /// The mesh's normals, interpolated and of unit length; `normal` if it has none.
     glm::vec3 shading_normal{0, 0, 0};
-    /// The weights of the triangle's three vertices. None is negative.
+    /// The weights of the triangle's three vertices. None is negative. Zero for a box.
     glm::vec3 weights{0, 0, 0};
     /// Zero if the mesh has no texture coordinates.
     glm::vec2 texcoord{0, 0};
@@ -37,14 +37,14 @@ struct Surface {
 /// edits, or lacks the hit's object or triangle.
 RAYPICK_API Surface surface(const Scene& scene, const Ray& ray, const Hit& hit);
 
-/// The same for a batch, on at most `threads` threads (0 is all). The spans must have one length.
+/// The same for a batch, on at most `threads` threads (0 is all). Throws `Error` if the spans
+/// differ in length. After an error for one of the hits, `surfaces` is unspecified.
 RAYPICK_API void surface(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
                          std::span<Surface> surfaces, unsigned threads = 0);
 
-/// Describes `hit`, which `scene` gave for a pick at `pixel`.
+/// Describes `hit`, which `scene` gave for a pick at `pixel`. Threads and errors are as for rays.
 RAYPICK_API Surface surface(const Scene& scene, const Camera& camera, glm::vec2 pixel,
                             const Hit& hit);
-
 RAYPICK_API void surface(const Scene& scene, const Camera& camera,
                          std::span<const glm::vec2> pixels, std::span<const Hit> hits,
                          std::span<Surface> surfaces, unsigned threads = 0);
