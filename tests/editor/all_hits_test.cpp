@@ -7,6 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "core/errors.hpp"
 #include "editor/trial.hpp"
 #include "raypick/oracle/reference.hpp"
 #include "scene/object_space.hpp"
@@ -225,8 +226,8 @@ TEST_CASE("all_hits_checks_its_arguments") {
     Scene scene = scenes::scene_of(corner_cube());
     CHECK(raycast_all(scene, std::span<const Ray>()) == Lists<Hit>{});
     const std::vector<Skip> skips(2);
-    CHECK(error_of([&] { raycast_all(scene, down(1, 1), {}, {.skips = skips}); }).find("2 skips") !=
-          std::string::npos);
+    test::check_error([&] { raycast_all(scene, down(1, 1), {}, {.skips = skips}); },
+                      ErrorCode::size_mismatch, "2 skips");
     const Query throwing{
         .filter = [](std::size_t, const Hit&) -> bool { throw std::range_error(""); }};
     CHECK_THROWS_AS(raycast_all(scene, down(1, 1), {}, throwing), std::range_error);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/errors.hpp"
 #include "editor/trial.hpp"
 
 namespace raypick::editor_test {
@@ -197,7 +198,11 @@ TEST_CASE("nearest_point_checks_its_arguments") {
     CHECK(nearest_point(scene, {0, 0, 2 * max_coordinate}) == NearestPoint{});
     CHECK(nearest_point(scene, {0, 0, max_coordinate}).distance > 0.99 * max_coordinate);
     CHECK(nearest_point(Scene(), {0, 0, 0}) == NearestPoint{});
-    CHECK(error_of([&] { nearest_point(scene, {0, 0, 0}, {-2}); }).find("-2") != std::string::npos);
+    test::check_error(
+        [&] {
+            nearest_point(scene, {0, 0, 0}, {-2});
+        },
+        ErrorCode::invalid_argument, "-2");
     CHECK_THROWS_AS(nearest_point(scene, {0, 0, 0}, {std::nan("")}), Error);
     CHECK_THROWS_AS(nearest_point(scene, {0, 0, 0}, {}, {.bounds_only = true}), Error);
     std::vector<NearestPoint> results(2);

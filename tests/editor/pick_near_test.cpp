@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/errors.hpp"
 #include "editor/trial.hpp"
 
 namespace raypick::editor_test {
@@ -340,9 +341,11 @@ TEST_CASE("pick_near_and_snap_check_their_arguments") {
     CHECK(pick_near(scene, camera, {nan, 0}, {infinity}) == NearHit{});
     CHECK(snap(scene, camera, {-1, 64}, {.radius_px = infinity}) == Snap{});
     CHECK(snap(Scene(), camera, {1, 1}) == Snap{});
-    CHECK(error_of([&] {
-              pick_near(scene, camera, {1, 1}, {-3});
-          }).find("-3") != std::string::npos);
+    test::check_error(
+        [&] {
+            pick_near(scene, camera, {1, 1}, {-3});
+        },
+        ErrorCode::invalid_argument, "-3");
     CHECK_THROWS_AS(snap(scene, camera, {1, 1}, {.radius_px = nan}), Error);
     CHECK_THROWS_AS(snap(scene, camera, {1, 1}, {}, {.bounds_only = true}), Error);
     std::vector<Snap> snaps(2);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/errors.hpp"
 #include "editor/trial.hpp"
 
 namespace raypick::editor_test {
@@ -277,9 +278,11 @@ TEST_CASE("a_long_lasso_over_a_large_mesh_selects_as_its_plain_outline_does") {
 TEST_CASE("selection_checks_its_arguments") {
     Scene scene = scenes::scene_of(right_triangle(0));
     const Region region = Region::rectangle({0, 0}, {9, 9});
-    CHECK(error_of([] {
-              Region::rectangle({1, 2}, {3, infinity});
-          }).find("(3, inf)") != std::string::npos);
+    test::check_error(
+        [] {
+            Region::rectangle({1, 2}, {3, infinity});
+        },
+        ErrorCode::invalid_argument, "(3, inf)");
     CHECK_THROWS_AS(plan_lasso({{0, 0}, {std::nanf(""), 1}}), Error);
     CHECK_THROWS_AS(select_triangles(scene, plan_view(), region, {}, {.bounds_only = true}), Error);
     CHECK(select_objects(Scene(), plan_view(), region, through).empty());

@@ -211,13 +211,4 @@ Ray down(double x, double y) { return {{x, y, 5}, {0, 0, -1}}; }
 
 Camera plan_view() { return Camera(Orthographic{{0, 0, 10}, {0, 0, 0}, {0, 1, 0}, 129, 129, 129}); }
 
-std::string error_of(const std::function<void()>& call) {
-    try {
-        call();
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "";
-}
-
 }  // namespace raypick::editor_test

@@ -4,8 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "raypick/raypick.hpp"
@@ -79,8 +77,5 @@ Ray down(double x, double y);
 Camera plan_view();
 // Where that camera has the point (x, y).
 inline glm::vec2 plan_pixel(float x, float y) { return {64 + x, 64 - y}; }
-
-// The message of the `Error` that `call` throws, or nothing.
-std::string error_of(const std::function<void()>& call);
 
 }  // namespace raypick::editor_test
