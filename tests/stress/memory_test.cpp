@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "raypick/all_hits.hpp"
+#include "raypick/hierarchy.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"
 #include "raypick/surface.hpp"
@@ -234,6 +235,12 @@ TEST_CASE("an edit that runs out of memory changes nothing" * doctest::test_suit
     starve_edit("hide", nothing, [&](Scene& scene) { scene.set_visible(some, false); });
     starve_edit("mask", nothing, [&](Scene& scene) { scene.set_mask(some, 0); });
     starve_edit("mesh", nothing, [&](Scene& scene) { scene.set_mesh(some[1], rock); });
+
+    Hierarchy hierarchy;  // It moves one object, and hides another where it stands.
+    hierarchy.attach(some[0], hierarchy.add_node("moved", no_node, three[0]));
+    hierarchy.attach(some[2], hierarchy.add_node("hidden", no_node, scenes::scattered(380)[379]));
+    hierarchy.set_enabled(hierarchy.find("hidden"), false);
+    starve_edit("apply", nothing, [&](Scene& scene) { hierarchy.apply_to(scene); });
 }
 
 TEST_CASE("a commit that runs out of memory leaves its edits pending" *
