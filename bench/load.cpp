@@ -7,7 +7,7 @@
 // freeing its result, and each figure is the least of several rounds taken in turn.
 
 #include <assimp/scene.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
