@@ -12,6 +12,11 @@ endif()
 
 set(raypick_instruction_sets ${instruction_sets} PARENT_SCOPE)
 
+# GCC 12 otherwise copies a struct of vectors in halves, and each later load of a whole one stalls.
+# The flags turn on no instruction set.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" RAYPICK_HAS_WIDE_MOVES)
+
 function(raypick_add_for_isa target isa source)
   string(TOUPPER ${isa} upper_isa)
   add_library(${target} OBJECT ${source})
@@ -19,7 +24,8 @@ function(raypick_add_for_isa target isa source)
   target_compile_definitions(${target} PRIVATE RAYPICK_TARGET_${upper_isa})
   # The kernels are vectorised by hand. GCC's own attempts split their loops and cost about 15%.
   target_compile_options(${target} PRIVATE
-    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -fno-tree-loop-distribution>)
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -fno-tree-loop-distribution>
+    $<$<BOOL:${RAYPICK_HAS_WIDE_MOVES}>:-mmove-max=256 -mstore-max=256>)
 endfunction()
 
 foreach(isa IN LISTS instruction_sets)

@@ -16,7 +16,7 @@ namespace raypick::bvh::RAYPICK_ISA {
 extern constinit const Kernels table{
     .name = RAYPICK_ISA_NAME,
     .trace_one = trace_one,
-    .trace_each = trace_each,
+
     .trace_packets = trace_packets,
     .trace_interleaved = trace_interleaved,
     .trace_image = trace_image,

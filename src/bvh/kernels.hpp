@@ -16,8 +16,7 @@ struct Kernels {
     const char* name;
 
     // In single.hpp, packet.hpp and interleaved.hpp. `rays[i]` is the ray of `rows[i]`.
-    Hit (*trace_one)(const Job&, const Ray&, std::size_t row);
-    void (*trace_each)(const Job&, const Ray* rays, const Rows& rows);
+    void (*trace_one)(const Job&, const Ray&, std::size_t row);
     void (*trace_packets)(const Job&, const Ray* rays, const Rows& rows);
     void (*trace_interleaved)(const Job&, const Ray* rays, const Rows& rows);
 

@@ -14,10 +14,6 @@ inline constexpr int width = 8;
 // The most nodes from a root to a leaf, at either level. The builder and every edit enforce it.
 inline constexpr int max_depth = 48;
 
-// A visit replaces a node by at most 8 children, at both levels. A push always writes 8 entries,
-// and the bottom entry is `no_link`.
-inline constexpr int stack_size = 2 * max_depth * (width - 1) + width + 8;
-
 // What a node's slot leads to: a kind in the low 3 bits, and above them an object's id or a place
 // in the tree's memory, counted in cache lines.
 using Link = std::uint32_t;
@@ -39,15 +35,28 @@ constexpr Link link_at(std::size_t offset, Kind kind) {
     return static_cast<Link>(offset / (cache_line / 8)) | static_cast<Link>(kind);
 }
 
+// The slab test takes one fused multiply-add for each plane, so its errors go by the sizes of the
+// plane and the origin, and not of their difference. The box answers for the one share when it is
+// made, and the ray for the other.
+//
+// The reciprocal rounds by up to 4 u, if it is a denormal, and three more roundings follow.
+inline constexpr float slab_error = 8 * roundoff;
+
+// To keep the reciprocal finite, each component of the direction is raised to this share of the
+// largest. By a point p, the ray has then strayed by at most this times |p| + |origin|, in the
+// maximum norm. `drift` has room for rounding.
+inline constexpr float least_slope = 0x1p-46f;
+inline constexpr float drift = 2 * least_slope;
+
 struct alignas(cache_line) Node {
     // [axis][0 for low, 1 for high][slot]. Unused slots come last, with the empty box and
     // `no_link`.
     float planes[3][2][width];
     Link children[width];
-    // For each octant of ray directions (bit i: negative along axis i), the slots from the farthest
-    // to the nearest in 3-bit fields, so that traversal never sorts. The top 8 bits have one bit
-    // for each slot in use.
-    std::uint32_t order[8];
+    // The slots in use from the nearest to the farthest, so that traversal never sorts: each has a
+    // byte, with its own bit set. There is one for each octant of directions that rise along z (bit
+    // i: falling along axis i), and the opposite octant reads it backwards.
+    std::uint64_t order[4];
 };
 static_assert(sizeof(Node) == 256);
 

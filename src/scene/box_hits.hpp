@@ -17,7 +17,7 @@ struct BoxCrossing {
 
 BoxCrossing cross_box(const Ray& ray, const Aabb& box);
 
-// Like `Kernels::trace_one`. Entering a box counts as meeting a front face.
+// Entering a box counts as meeting a front face.
 bvh::Hit nearest_box(const Call& call, const bvh::Ray& ray, std::size_t row);
 
 }  // namespace raypick::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 
 #include "bvh/parallel.hpp"
 #include "scene/binning.hpp"
@@ -39,18 +38,16 @@ bvh::Rows rows_between(std::size_t begin, std::size_t end) {
 void trace_untiled(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
     const bvh::Kernels& kernels = *call.route.kernels;
     const bvh::Job& job = call.job;
-    if (call.query.bounds_only) {
-        for (unsigned i = 0; i < rows.count; ++i)
-            store_answer(job, rows[i], nearest_box(call, rays[i], rows[i]));
-        return;
-    }
-    Kernel kernel = call.route.kernel;
+    Kernel kernel = call.query.bounds_only ? Kernel::single : call.route.kernel;
     if (kernel == Kernel::automatic) {
         kernel = rows.count < least_interleaved                     ? Kernel::single
                  : make_tight_packets(*job.world, rays, rows.count) ? Kernel::packets
                                                                     : Kernel::interleaved;
     }
-    if (kernel == Kernel::single) return kernels.trace_each(job, rays, rows);
+    if (kernel == Kernel::single) {
+        for (unsigned i = 0; i < rows.count; ++i) drive_one(call, rays[i], rows[i]);
+        return;
+    }
     if (kernel == Kernel::packets) return kernels.trace_packets(job, rays, rows);
     kernels.trace_interleaved(job, rays, rows);
 }

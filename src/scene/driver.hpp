@@ -10,12 +10,11 @@
 
 namespace raypick::detail {
 
-inline bvh::Hit drive_one(const Call& call, const bvh::Ray& ray, std::size_t row) {
-    return call.query.bounds_only ? nearest_box(call, ray, row)
-                                  : call.route.kernels->trace_one(call.job, ray, row);
-}
-
 // These answer in the call's job.
+inline void drive_one(const Call& call, const bvh::Ray& ray, std::size_t row) {
+    if (call.query.bounds_only) return store_answer(call.job, row, nearest_box(call, ray, row));
+    call.route.kernels->trace_one(call.job, ray, row);
+}
 void drive_rays(const Call& call, const bvh::Ray* rays, std::size_t count);
 void drive_pixels(const Call& call, const bvh::RayGrid& grid, const bvh::Pixel* pixels,
                   std::size_t count);

@@ -18,10 +18,13 @@ bool in_viewport(const bvh::RayGrid& grid, glm::vec2 pixel) {
 }
 
 Hit trace_pixel(const Scene& scene, const bvh::RayGrid& grid, glm::vec2 pixel, const Query& query) {
-    const Call call(scene, query, 1);
+    Call call(scene, query, 1);
+    Hit hit;
+    call.job.hits = for_kernels(&hit);
     bvh::Ray ray;
     call.route.kernels->make_rays(grid, for_kernels(&pixel), {0, nullptr, 1}, true, &ray);
-    return from_kernels(drive_one(call, ray, 0));
+    drive_one(call, ray, 0);
+    return hit;
 }
 
 void trace_pixels(const Scene& scene, const bvh::RayGrid& grid, std::span<const glm::vec2> pixels,

@@ -129,11 +129,11 @@ Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Inst
 // more than |origin - c| + |anchor - c| + |tight|. So the ray passes within 5 k u times that sum of
 // the triangle. The ray answers for the first term, and the box for the others.
 //
-// The ray's share also covers rounding origin - c, and moving it by the margin.
+// The ray's share also covers rounding origin - c, and the margin itself.
 float margin_per_distance(float condition) { return (5 * condition + 4) * bvh::roundoff; }
 
-// The box's share also covers making `tight` (4 k u) and rounding to float here. The floor covers a
-// moved origin that underflows.
+// The box's share also covers making `tight` (4 k u), rounding to float here, and the slab test's
+// own errors. The floor covers a moved origin that underflows.
 bvh::ObjectBoxes top_level_boxes(const Placement& placement, const bvh::Instance& instance,
                                  const bvh::Double3& centre) {
     bvh::Double3 anchor{}, low{}, high{};
@@ -148,7 +148,8 @@ bvh::ObjectBoxes top_level_boxes(const Placement& placement, const bvh::Instance
     }
     const auto& [lo, hi] = placement.tight;
     reach += std::max({-lo[0], -lo[1], -lo[2], hi[0], hi[1], hi[2]});
-    const double margin = 12 * bvh::roundoff * placement.condition * reach + 0x1p-80;
+    const double margin =
+        (12 * bvh::roundoff * placement.condition + bvh::slab_error + bvh::drift) * reach + 0x1p-80;
     const double bounds_margin = 4 * bvh::roundoff * bounds_reach + 0x1p-80;
     bvh::ObjectBoxes boxes;
     for (int axis = 0; axis < 3; ++axis) {

@@ -8,8 +8,11 @@ namespace raypick {
 using detail::for_kernels;
 
 Hit raycast(const Scene& scene, const Ray& ray, const Query& query) {
-    const detail::Call call(scene, query, 1);
-    return detail::from_kernels(detail::drive_one(call, *for_kernels(&ray), 0));
+    detail::Call call(scene, query, 1);
+    Hit hit;
+    call.job.hits = for_kernels(&hit);
+    detail::drive_one(call, *for_kernels(&ray), 0);
+    return hit;
 }
 
 void raycast(const Scene& scene, std::span<const Ray> rays, std::span<Hit> hits,
@@ -23,7 +26,10 @@ void raycast(const Scene& scene, std::span<const Ray> rays, std::span<Hit> hits,
 bool occluded(const Scene& scene, const Ray& ray, const Query& query) {
     detail::Call call(scene, query, 1);
     call.job.any_hit = true;
-    return detail::drive_one(call, *for_kernels(&ray), 0).object != bvh::no_id;
+    std::uint8_t blocked = 0;
+    call.job.blocked = &blocked;
+    detail::drive_one(call, *for_kernels(&ray), 0);
+    return blocked != 0;
 }
 
 void occluded(const Scene& scene, std::span<const Ray> rays, std::span<std::uint8_t> blocked,

@@ -17,6 +17,8 @@
 #include "simd/portable.hpp"
 #endif
 
+#define RAYPICK_INLINE_LAMBDA __attribute__((always_inline))
+
 namespace raypick::simd {
 
 // For each set of lanes, their numbers from the lowest up.
@@ -38,7 +40,6 @@ namespace raypick::simd::RAYPICK_ISA {
 
 RAYPICK_INLINE unsigned lowest(unsigned bits) { return __builtin_ctz(bits); }
 RAYPICK_INLINE unsigned count_of(unsigned bits) { return __builtin_popcount(bits); }
-RAYPICK_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
 
 template <class T>
 RAYPICK_INLINE auto lanes_of(T a, T b, T c, T d, T e, T f, T g, T h) {
@@ -98,6 +99,18 @@ RAYPICK_INLINE Quads transpose(const Quads& q) {
     const f32x8 bd_high = zip_high(q.b, q.d);
     return {zip_low(ac_low, bd_low), zip_high(ac_low, bd_low), zip_low(ac_high, bd_high),
             zip_high(ac_high, bd_high)};
+}
+
+// The least lane of each of four vectors, in each half. No lane may be NaN.
+RAYPICK_INLINE f32x8 min_of_each(const Quads& vectors) {
+    const Quads turned = transpose(vectors);
+    const f32x8 halves = min(min(turned.a, turned.b), min(turned.c, turned.d));
+    return min(halves, swap_halves(halves));
+}
+RAYPICK_INLINE f32x8 max_of_each(const Quads& vectors) {
+    const Quads turned = transpose(vectors);
+    const f32x8 halves = max(max(turned.a, turned.b), max(turned.c, turned.d));
+    return max(halves, swap_halves(halves));
 }
 
 // Reads four floats at each address, and gives the firsts, the seconds, the thirds and the fourths.
@@ -176,6 +189,9 @@ template <class T>
 RAYPICK_INLINE Vec3<T> abs(const Vec3<T>& a) {
     return {abs(a.x), abs(a.y), abs(a.z)};
 }
+
+RAYPICK_INLINE Vec3x8 operator-(const Vec3x8& a) { return {-a.x, -a.y, -a.z}; }
+RAYPICK_INLINE f32x8 largest_of(const Vec3x8& a) { return max(max(abs(a.x), abs(a.y)), abs(a.z)); }
 
 // Each term rounds at most three times.
 template <class T>

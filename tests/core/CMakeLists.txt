@@ -1,5 +1,5 @@
 raypick_add_test(core
-  SOURCES builder_test.cpp kernels_test.cpp mesh_test.cpp scene_test.cpp
+  SOURCES builder_test.cpp kernels_test.cpp mesh_test.cpp reinsert_test.cpp scene_test.cpp
   LIBRARIES raypick::oracle raypick_scenes TBB::tbb)
 
 foreach(isa IN LISTS raypick_instruction_sets)

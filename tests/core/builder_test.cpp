@@ -21,6 +21,14 @@ MeshArrays arrays_of(const scenes::Shape& shape, unsigned threads = 0) {
     return {.positions = shape.positions, .indices = shape.triangles, .threads = threads};
 }
 
+// Large triangles among small, dense meshes. The builder rearranges the top of such a tree.
+scenes::Shape cluttered() {
+    scenes::Shape shape = scenes::soup(60, 1, 0.7);
+    for (const glm::dmat4& place : scenes::scattered(24))
+        shape.append(scenes::rock(8), scenes::scaling(0.2) * place * scenes::scaling(0.1));
+    return shape;
+}
+
 }  // namespace
 
 TEST_CASE("the tree is the same for any thread count") {
@@ -28,7 +36,7 @@ TEST_CASE("the tree is the same for any thread count") {
     tbb::task_arena(8).execute([] {
         for (const scenes::Shape& shape :
              {scenes::rock(60), scenes::copies(20000), scenes::progression(20000),
-              scenes::damaged_soup(20000)}) {
+              scenes::damaged_soup(20000), cluttered()}) {
             const std::vector<std::uint32_t> alone = detail::tree_shape(Mesh(arrays_of(shape, 1)));
             for (const unsigned threads : {2U, 3U, 8U})
                 CHECK(detail::tree_shape(Mesh(arrays_of(shape, threads))) == alone);
@@ -37,12 +45,12 @@ TEST_CASE("the tree is the same for any thread count") {
 }
 
 TEST_CASE("every instruction set builds the same tree") {
-    scenes::Shape shape = scenes::soup(3000);
+    scenes::Shape shape = cluttered();
     shape.positions.emplace_back(0);
     const bvh::MeshView view{&shape.positions[0].x, &shape.triangles[0].x};
-    const bvh::Shape expected = bvh::shape_for(view, 3000, 1);
+    const bvh::Shape expected = bvh::shape_for(view, shape.triangles.size(), 1);
     for (const bvh::Kernels* kernels : bvh::available_kernels()) {
-        std::vector<bvh::Item> items(3000);
+        std::vector<bvh::Item> items(shape.triangles.size());
         kernels->box_triangles(view, 0, items.size(), items.data());
         const bvh::Shape built =
             kernels->build_shape(items.data(), items.size(), bvh::Level::mesh, 1);
@@ -54,7 +62,7 @@ TEST_CASE("every instruction set builds the same tree") {
 TEST_CASE("awkward meshes give trees within the depth limit that hold each triangle once") {
     for (const scenes::Shape& shape :
          {scenes::copies(5000), scenes::progression(5000), scenes::stadium(10),
-          scenes::damaged_soup(5000), scenes::slivers(5000)}) {
+          scenes::damaged_soup(5000), scenes::slivers(5000), cluttered()}) {
         CHECK(bvh::is_valid(bvh::shape_of(detail::state_of(shape.mesh()).tree),
                             shape.triangles.size()));
     }

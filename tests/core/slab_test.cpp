@@ -13,13 +13,9 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
-[[gnu::noinline]] static void run_slab_test(const Node& node, const float (&origin)[8],
-                                            const float (&direction)[8], float t_max,
-                                            float (&entry)[8], float (&exit)[8]) {
-    SlabRay ray;
-    store_low(ray.near_origin, load(origin));
-    aim(ray, nullptr, load(direction));
-    const Interval interval = slab_test(node, ray, ray.near_origin, splat(0.0f), splat(t_max));
+[[gnu::noinline]] static void run_slab_test(const Node& node, const SlabRay& ray, float (&entry)[8],
+                                            float (&exit)[8]) {
+    const Interval interval = slab_test(node, in_every_lane(ray));
     store(entry, interval.entry);
     store(exit, interval.exit);
 }
@@ -44,20 +40,25 @@ TEST_CASE("each lane of the slab test is the scalar ternary form: " RAYPICK_ISA_
     for (int trial = 0; trial < 20000; ++trial) {
         Node node{};
         std::generate_n(reinterpret_cast<float*>(node.planes), 48, any);
-        const float origin[8] = {any(), any(), any()};
-        const float direction[8] = {any(), any(), any()};
-        const float limit = trial % 2 == 0 ? infinity : 2;
+        const unsigned octant = random.below(8);
+        const SlabRay ray{{any(), any(), any()},
+                          steering_by_octant[octant],
+                          {any(), any(), any()},
+                          0,
+                          {any(), any(), any()},
+                          trial % 2 == 0 ? infinity : 2,
+                          nullptr};
         float entry[8], exit[8];
-        run_slab_test(node, origin, direction, limit, entry, exit);
+        run_slab_test(node, ray, entry, exit);
         for (int slot = 0; slot < width; ++slot) {
-            float t_min = 0;
-            float t_max = limit;
+            float t_min = ray.t_min;
+            float t_max = ray.t_max;
             for (int axis = 0; axis < 3; ++axis) {
-                const int side = std::signbit(direction[axis]) ? 1 : 0;
-                const float t0 =
-                    (node.planes[axis][side][slot] - origin[axis]) * (1 / direction[axis]);
-                const float t1 =
-                    (node.planes[axis][1 - side][slot] - origin[axis]) * (1 / direction[axis]);
+                const unsigned side = octant >> axis & 1;
+                const float t0 = std::fma(node.planes[axis][side][slot], ray.inverse[axis],
+                                          ray.near_offset[axis]);
+                const float t1 = std::fma(node.planes[axis][1 - side][slot], ray.inverse[axis],
+                                          ray.far_offset[axis]);
                 t_min = t0 > t_min ? t0 : t_min;
                 t_max = t1 < t_max ? t1 : t_max;
             }

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "bvh/kernels/fit.hpp"
 #include "bvh/kernels/packet.hpp"
 #include "bvh/kernels/tile_setup.hpp"
 #include "scene/mesh_state.hpp"
@@ -139,11 +140,11 @@ Node node_of(const Box& box) {
     return node;
 }
 
-bool enters(const SlabRay& slab, const Box& box, float t_min, float t_max) {
-    const Interval interval =
-        slab_test(node_of(box), slab, slab.far_origin, splat(t_min), splat(t_max));
-    return (lane_bits(is_open(interval)) & 1) != 0;
+bool enters(const SlabRay& slab, const Box& box) {
+    return (lane_bits(is_open(slab_test(node_of(box), in_every_lane(slab)))) & 1) != 0;
 }
+
+f32x8 in_lanes(const Float3& a) { return lanes_of(a[0], a[1], a[2], 0.f, 0.f, 0.f, 0.f, 0.f); }
 
 bool is_finite(const ObjectRay& ray) {
     return linear::is_finite(doubles(ray.origin)) && linear::is_finite(doubles(ray.direction));
@@ -261,8 +262,25 @@ TEST_CASE("the quick test never rules out a ray that crosses") {
         RC_PRE(ExactTerms(pair.ray, pair.triangle).crosses());
         Leaf leaf{};
         for (int k = 0; k < 3; ++k) store3(leaf.vertices[k], splat3(pair.triangle[k].data()));
-        const RayAgainstLeaf source{pair.ray.origin.data(), pair.ray.direction.data(), &leaf};
-        RC_ASSERT(lanes_that_may_cross(source) == 0xffU);
+        const auto& [o, d] = pair.ray;
+        Instance unmoved;
+        unmoved.inverse = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+        const Ray ray{{o[0], o[1], o[2]}, d, 0, infinity};
+        RayState state{};
+        enter_object(state, unmoved, 0, ray.origin, ray.direction.data(), {});
+        RC_ASSERT(candidates_in(leaf, state) == 0xffU);
+
+        // A packet may look along an axis that is not the ray's longest.
+        const int z = any_between(0, 2);
+        const int x = (z + 1) % 3;
+        const int y = (z + 2) % 3;
+        Vec3x8 p[3];
+        for (int k = 0; k < 3; ++k) {
+            const Float3& v = pair.triangle[k];
+            p[k] = {splat(o[x] - v[x]), splat(o[y] - v[y]), splat(o[z] - v[z])};
+        }
+        RC_ASSERT(lane_bits(surely_misses(p, shear_of(splat(d[x]), splat(d[z])),
+                                          shear_of(splat(d[y]), splat(d[z])))) == 0U);
     });
 }
 
@@ -298,12 +316,12 @@ TEST_CASE("the slab test's padding admits a ray that touches a box at the end of
         const auto t = static_cast<float>(size / speed * random.uniform());
         RC_PRE(std::isfinite(t) && linear::length(doubles(ray.direction)) > 0);
 
-        const Float3& d = ray.direction;
         SlabRay slab{};
-        std::copy_n(ray.origin.begin(), 3, slab.near_origin);
-        std::copy_n(ray.origin.begin(), 3, slab.far_origin);
-        aim(slab, nullptr, lanes_of(d[0], d[1], d[2], 0.f, 0.f, 0.f, 0.f, 0.f));
-        RC_ASSERT(enters(slab, box_around_point(ray, t), t, t));
+        aim(slab, nullptr, in_lanes(ray.origin), in_lanes(ray.direction), splat(0.0f),
+            {splat(t), splat(t)});
+        const Box box = box_around_point(ray, t);
+        RC_ASSERT(enters(
+            slab, padded_box_around(splat3(box.lo.data()), splat3(box.hi.data()), mask_of(1))));
     });
 }
 
@@ -341,8 +359,8 @@ TEST_CASE("the top level's margins admit every ray whose moved copy hits") {
             if (!exact.crosses() || sgn(exact.c) == -sgn(exact.det)) continue;
             const auto t = static_cast<float>(Exact(exact.c / exact.det).get_d());
             SlabRay slab{};
-            aim_at_top(slab, world, ray);
-            RC_ASSERT(enters(slab, box, t, t));
+            aim_at_top(slab, world, ray, {splat(t), splat(t)});
+            RC_ASSERT(enters(slab, box));
         }
     });
 }

@@ -10,6 +10,27 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
+// A plane's depth rounds three times (reciprocal, subtract, multiply), the reciprocal by up to 4 u
+// if it is a denormal, and the padding rounds once. So entry / exit grows by less than 1 + 16 u.
+inline constexpr float exit_padding = 1 + 16 * roundoff;
+
+// A zero gives an infinity with its sign, so that a ray in a plane gives 0 * inf = NaN and still
+// enters. A denormal whose reciprocal overflows gives NaN.
+RAYPICK_INLINE f32x8 reciprocal(f32x8 direction) {
+    const f32x8 inverse = splat(1.0f) / direction;
+    const mask8 overflow = and_not(abs(inverse) == splat(infinity), direction == splat(0.0f));
+    return as_floats(as_bits(inverse) | as_bits(overflow));
+}
+
+// Where, among the 48 floats of a node's planes, the first plane along each axis starts for
+// something that grows in the direction of `signs`. The other plane is at this ^ 8. It goes by the
+// sign bit, not by `< 0`, as a direction of -0 inverts to -inf.
+RAYPICK_INLINE void store_first_planes(std::uint32_t* planes, f32x8 signs) {
+    store_low(reinterpret_cast<float*>(planes),
+              as_floats(lanes_of(0U, 16U, 32U, 0U, 0U, 0U, 0U, 0U) |
+                        (as_bits(signs) >> splat(28U) & splat(8U))));
+}
+
 // Each ray has |x| <= half_x and |y| <= half_y. At depth s it is at
 //
 //     origin + s (forward + x right + y down)     if the rays share their origin, or
@@ -42,7 +63,7 @@ struct BeamView {
     float far_inverse[4];
     float spread[4];  // How far parallel rays stray from the middle one, with `forward`'s signs.
     std::uint32_t near_plane[4];
-    unsigned octant;
+    unsigned heading;
     Projection x, y;
 
     // For the triangle test.
@@ -84,8 +105,8 @@ template <Shared shared>
 RAYPICK_INLINE void view_beam(BeamView& view, const Beam& beam, const std::byte* tree,
                               const Vec3x4& columns, f64x4 origin, f64x4 forward,
                               double world_slack, float margin_per_distance) {
-    const f64x4 right = combine(columns, splat3(beam.right));
-    const f64x4 down = combine(columns, splat3(beam.down));
+    const f64x4 right = dot(columns, splat3(beam.right));
+    const f64x4 down = dot(columns, splat3(beam.down));
     const f64x4 gain = abs(columns.x) + abs(columns.y) + abs(columns.z);
     const f64x4 slack = gain * splat(world_slack);
     const f64x4 spread =
@@ -136,7 +157,7 @@ RAYPICK_INLINE void view_beam(BeamView& view, const Beam& beam, const std::byte*
     store_low(view.low_origin, start + margin);
     store_low(view.high_origin, start - margin);
     store_first_planes(view.near_plane, ahead);
-    view.octant = sign_bits(ahead) & 7;
+    view.heading = heading_of(sign_bits(ahead) & 7);
     store_low(view.origin, start);
     store_low(view.forward, ahead);
     store_low(view.right, narrow(right));
@@ -154,7 +175,7 @@ void view_top_level(BeamView& view, const Beam& beam, const World& world) {
 template <Shared shared>
 RAYPICK_INLINE void view_object(BeamView& view, const Beam& beam, const Instance& instance) {
     const Vec3x4 columns = columns_of(instance);
-    f64x4 forward = combine(columns, splat3(beam.forward));
+    f64x4 forward = dot(columns, splat3(beam.forward));
     double slack = beam.slack;
     if constexpr (shared == Shared::direction) {
         // Each origin less the anchor rounds in its own way, which a thin object magnifies.
@@ -221,7 +242,7 @@ RAYPICK_INLINE mask8 cast_shadows(const Node& node, const Beam& beam, const Beam
         clip(depths, to_near * splat(view.near_inverse[axis]),
              to_far * splat(view.far_inverse[axis]));
     }
-    const f32x8 exit = padded_exit(depths);
+    const f32x8 exit = fma(depths.exit, splat(exit_padding), splat(t_floor));
     const f32x8 per_entry = splat(1.0f) / depths.entry;
     const f32x8 per_exit = splat(1.0f) / exit;
     const Range x = project<shared>(view.x, planes, per_entry, per_exit, exit, beam.half_x);

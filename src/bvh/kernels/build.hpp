@@ -10,6 +10,7 @@
 
 #include "bvh/buffer.hpp"
 #include "bvh/kernels/collapse.hpp"
+#include "bvh/kernels/reinsert.hpp"
 #include "bvh/kernels/split.hpp"
 #include "bvh/parallel.hpp"
 
@@ -18,7 +19,8 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 struct Build {
     BinaryTree tree;
-    Item* items[2];  // Each split copies its run from one to the other.
+    ForkBoxes* boxes;  // By the forks' indices.
+    Item* items[2];    // Each split copies its run from one to the other.
     unsigned leaf_shift;
     f32x8 unit;
     // A leaf is split only to save this much area, as each half takes as much memory as the whole.
@@ -84,6 +86,15 @@ RAYPICK_INLINE bool try_to_split(const Build& build, const Run& run, Fork& fork,
                build.least_gain;
 }
 
+// Makes a run that has been split the fork at `index`, and returns its area.
+RAYPICK_INLINE float begin_fork(const Build& build, const Run& run, std::uint32_t index,
+                                const Run& left, const Run& right) {
+    *run.branch = {index, 0};
+    const float area = half_area(run.extent.box, build.unit);
+    if (area >= least_movable_area) build.boxes[index] = {left.extent.box, right.extent.box};
+    return area;
+}
+
 // A run of n items has at most n - 1 forks, so it can take their places from its own `begin` on.
 inline void build_subtree(const Build& build, const Run& run, std::uint32_t& next_fork) {
     Fork& fork = build.tree.forks[next_fork];
@@ -94,10 +105,10 @@ inline void build_subtree(const Build& build, const Run& run, std::uint32_t& nex
         *run.branch = {run.begin, run.count};
         return;
     }
-    *run.branch = {next_fork++, 0};
+    const float area = begin_fork(build, run, next_fork++, left, right);
     build_subtree(build, left, next_fork);
     build_subtree(build, right, next_fork);
-    set_costs(build.tree, fork, half_area(run.extent.box, build.unit));
+    set_costs(build.tree, fork, area);
 }
 
 // A thread's part of a run that several split together.
@@ -157,12 +168,12 @@ inline void build_in_parallel(const Build& build, const Run& whole, unsigned thr
             Run right;
             split_run_together(build, run, threads, halves, runs[i], right);
             // The last place of the left run, which no fork below needs.
-            *run.branch = {right.begin - 1, 0};
+            const float area = begin_fork(build, run, right.begin - 1, runs[i], right);
             Fork& fork = build.tree.forks[right.begin - 1];
             runs[i].branch = &fork.left;
             right.branch = &fork.right;
             runs.push_back(right);
-            upper.emplace_back(&fork, half_area(run.extent.box, build.unit));
+            upper.emplace_back(&fork, area);
         }
     }
     parallel_for(runs.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
@@ -178,6 +189,7 @@ inline Shape build_shape(Item* items, std::size_t count, Level level, unsigned t
     if (count == 0) return {};
     const Buffer<Item> copy(count);
     const Buffer<Fork> forks(count, level == Level::top ? Filling::dense : Filling::sparse);
+    const Buffer<ForkBoxes> boxes(count, Filling::sparse);
     const Buffer<std::uint32_t> ids(count + width);
     Branch root{};
     const Run whole{measure(items, count), 0, static_cast<std::uint32_t>(count), 0, 0, &root};
@@ -186,8 +198,12 @@ inline Shape build_shape(Item* items, std::size_t count, Level level, unsigned t
     // Four leaves' share of the whole, which keeps the memory that this costs to a few percent.
     const float least_gain =
         half_area(whole.extent.box, unit) * (4 * width) / static_cast<float>(count);
-    const Build build{
-        {level, forks.data(), ids.data()}, {items, copy.data()}, leaf_shift, unit, least_gain};
+    const Build build{{level, forks.data(), ids.data()},
+                      boxes.data(),
+                      {items, copy.data()},
+                      leaf_shift,
+                      unit,
+                      least_gain};
     const unsigned workers = count > least_share ? thread_count(threads) : 1;
     if (workers > 1) {
         build_in_parallel(build, whole, workers);
@@ -195,6 +211,7 @@ inline Shape build_shape(Item* items, std::size_t count, Level level, unsigned t
         std::uint32_t next_fork = 0;
         build_subtree(build, whole, next_fork);
     }
+    root = improve_crown(build.tree, boxes.data(), root, whole.extent.box, unit, count);
     return collapse(build.tree, root, count);
 }
 

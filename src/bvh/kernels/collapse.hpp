@@ -3,6 +3,7 @@
 // BVHs", 2017).
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "bvh/kernels/split.hpp"
@@ -21,6 +22,7 @@ struct Fork {
     // The least area of nodes below, if the fork may spread over i + 1 slots of its parent.
     float costs[8];
     Branch left, right;
+    int height;  // The most forks from here to a leaf.
 };
 
 struct BinaryTree {
@@ -32,6 +34,10 @@ struct BinaryTree {
 RAYPICK_INLINE const float* costs_of(const BinaryTree& tree, Branch branch) {
     static constexpr float of_leaf[8] = {};
     return branch.count == 0 ? tree.forks[branch.index].costs : of_leaf;
+}
+
+RAYPICK_INLINE int height_of(const BinaryTree& tree, Branch branch) {
+    return branch.count == 0 ? tree.forks[branch.index].height : 0;
 }
 
 // Once both branches have their costs.
@@ -48,6 +54,7 @@ RAYPICK_INLINE void set_costs(const BinaryTree& tree, Fork& fork, float area) {
     // A node also costs memory, however small it is.
     const f32x8 as_node = permute(spread, splat(7U)) + splat(area + 0x1p-100f);
     store(fork.costs, min(spread, as_node));
+    fork.height = 1 + std::max(height_of(tree, fork.left), height_of(tree, fork.right));
 }
 
 struct Slots {
@@ -78,6 +85,16 @@ inline void spread_fork(const BinaryTree& tree, const Fork& fork, unsigned room,
     place_branch(tree, fork.right, room - best, slots);
 }
 
+// True if the wide tree has at most `depth` nodes from this branch to any leaf.
+inline bool fits_depth(const BinaryTree& tree, Branch branch, int depth) {
+    if (height_of(tree, branch) <= depth) return true;
+    if (depth == 0) return false;
+    Slots slots;
+    spread_fork(tree, tree.forks[branch.index], width, slots);
+    return std::all_of(slots.branches, slots.branches + slots.count,
+                       [&](Branch child) { return fits_depth(tree, child, depth - 1); });
+}
+
 // Adds a leaf, or a node whose children are still to come.
 inline Link add_branch(const BinaryTree& tree, Branch branch, Shape& shape) {
     if (branch.count == 0) {
@@ -96,11 +113,11 @@ inline void add_children(const BinaryTree& tree, Branch branch, Link link, Shape
     if (branch.count != 0) return;
     Slots slots;
     spread_fork(tree, tree.forks[branch.index], width, slots);
-    // A ray that wants any hit takes the last slots first, so the cheapest go there.
+    // A ray that wants any hit takes the slots in order, so the cheapest go first.
     for (unsigned i = 1; i < slots.count; ++i) {
         Branch* branches = slots.branches;
         for (unsigned j = i;
-             j > 0 && *costs_of(tree, branches[j - 1]) < *costs_of(tree, branches[j]); --j)
+             j > 0 && *costs_of(tree, branches[j - 1]) > *costs_of(tree, branches[j]); --j)
             std::swap(branches[j - 1], branches[j]);
     }
     for (unsigned i = 0; i < slots.count; ++i) {

@@ -26,19 +26,23 @@ inline void box_triangles(const MeshView& mesh, std::size_t begin, std::size_t e
     }
 }
 
-// The least lane of each of four vectors, in each half.
-RAYPICK_INLINE f32x8 least_of_each(const Quads& vectors) {
-    const Quads turned = transpose(vectors);
-    const f32x8 halves = min(min(turned.a, turned.b), min(turned.c, turned.d));
-    return min(halves, swap_halves(halves));
-}
-
 // The box around eight boxes.
 RAYPICK_INLINE Box box_around(const Vec3x8& low, const Vec3x8& high) {
     float lo[4], hi[4];
-    store_low(lo, least_of_each({low.x, low.y, low.z, low.z}));
-    store_low(hi, -least_of_each({-high.x, -high.y, -high.z, -high.z}));
+    store_low(lo, min_of_each({low.x, low.y, low.z, low.z}));
+    store_low(hi, max_of_each({high.x, high.y, high.z, high.z}));
     return {{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}};
+}
+
+// The same for the `live` ones, grown by a box's share of `slab_error` and `drift`. The floor
+// covers underflow.
+RAYPICK_INLINE Box padded_box_around(const Vec3x8& low, const Vec3x8& high, mask8 live) {
+    const f32x8 strayed = fma(largest_of(max(-low, high)), splat(drift), splat(0x1p-126f));
+    const auto above = [&](f32x8 x) RAYPICK_INLINE_LAMBDA {
+        return select(live, x + fma(abs(x), splat(slab_error), strayed), splat(-infinity));
+    };
+    return box_around({-above(-low.x), -above(-low.y), -above(-low.z)},
+                      {above(high.x), above(high.y), above(high.z)});
 }
 
 RAYPICK_INLINE mask8 same_point(const Vec3x8& a, const Vec3x8& b) {
@@ -66,13 +70,9 @@ RAYPICK_INLINE Box fill_leaf(const MeshView& mesh, const std::uint32_t* ids, Lea
         finite, unused | same_point(v[0], v[1]) | same_point(v[1], v[2]) | same_point(v[2], v[0]));
     store(leaf.ids, select(live, load(ids), load(ids) | splat(dead_lane)));
 
-    const f32x8 far = splat(infinity);
     const Vec3x8 low{min(min(v[0].x, v[1].x), v[2].x), min(min(v[0].y, v[1].y), v[2].y),
                      min(min(v[0].z, v[1].z), v[2].z)};
-    const Vec3x8 high = max(max(v[0], v[1]), v[2]);
-    return box_around(
-        {select(live, low.x, far), select(live, low.y, far), select(live, low.z, far)},
-        {select(live, high.x, -far), select(live, high.y, -far), select(live, high.z, -far)});
+    return padded_box_around(low, max(max(v[0], v[1]), v[2]), live);
 }
 
 inline void fill_leaves(const MeshView& mesh, const std::array<std::uint32_t, width>* ids,
@@ -80,27 +80,30 @@ inline void fill_leaves(const MeshView& mesh, const std::array<std::uint32_t, wi
     for (std::size_t i = 0; i < count; ++i) boxes[i] = fill_leaf(mesh, ids[i].data(), leaves[i]);
 }
 
-// Sorts the children for each octant, one in each lane, by their centres along its diagonal.
+// Sorts the children by their centres along each octant's diagonal. An octant has two lanes, one
+// for each half of its order.
 inline void order_children(Node& node, unsigned count) {
-    const f32x8 signs[3] = {lanes_of(1.f, -1.f, 1.f, -1.f, 1.f, -1.f, 1.f, -1.f),
-                            lanes_of(1.f, 1.f, -1.f, -1.f, 1.f, 1.f, -1.f, -1.f),
-                            lanes_of(1.f, 1.f, 1.f, 1.f, -1.f, -1.f, -1.f, -1.f)};
+    const f32x8 signs[3] = {lanes_of(1.f, 1.f, -1.f, -1.f, 1.f, 1.f, -1.f, -1.f),
+                            lanes_of(1.f, 1.f, 1.f, 1.f, -1.f, -1.f, -1.f, -1.f), splat(1.0f)};
     f32x8 along[width];
     for (unsigned i = 0; i < width; ++i) {
         f32x8 sum = splat(0.0f);
         for (int axis = 0; axis < 3; ++axis)
             sum = fma(signs[axis], splat(node.planes[axis][0][i] + node.planes[axis][1][i]), sum);
-        // An empty box has NaN for its centre. It must still come before the unused slots.
-        along[i] = i < count ? max(sum, splat(-largest_float)) : splat(-infinity);
+        along[i] = min(sum, splat(infinity));  // An empty box has NaN for its centre.
     }
-    u32x8 order = splat(((1U << count) - 1) << 24);
-    for (unsigned i = 1; i < width; ++i) {
+    u32x8 halves = splat(0U);
+    for (unsigned i = 0; i < count; ++i) {
         u32x8 rank = splat(0U);  // A mask is -1, so subtracting it counts.
-        for (unsigned j = 0; j < i; ++j) rank = rank - as_bits(along[j] >= along[i]);
-        for (unsigned j = i + 1; j < width; ++j) rank = rank - as_bits(along[j] > along[i]);
-        order = order | splat(i) << (rank + rank + rank);
+        for (unsigned j = 0; j < i; ++j) rank = rank - as_bits(along[j] <= along[i]);
+        for (unsigned j = i + 1; j < width; ++j) rank = rank - as_bits(along[j] < along[i]);
+        const mask8 here = (rank & splat(4U)) == lanes_of(0U, 4U, 0U, 4U, 0U, 4U, 0U, 4U);
+        halves = halves | (splat(1U << i) & as_bits(here)) << ((rank & splat(3U)) << splat(3U));
     }
-    store(node.order, order);
+    std::uint32_t words[8];
+    store(words, halves);
+    for (std::size_t i = 0; i < 4; ++i)
+        node.order[i] = words[2 * i] | std::uint64_t{words[2 * i + 1]} << 32;
 }
 
 // Fills a node from its `count` children, and returns the box around them.

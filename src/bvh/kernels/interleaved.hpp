@@ -3,19 +3,15 @@
 
 #include <memory>
 
-#include "bvh/kernels/flights.hpp"
+#include "bvh/kernels/launch.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
 RAYPICK_INLINE void advance_and_answer(const Job& job, Flights& flights) {
-    for (FlightSet landed = advance(job, flights); landed != 0; landed &= landed - 1) {
-        const RayState& state = flights.all[lowest(landed)].state;
-        if (job.any_hit) {
-            job.blocked[state.row] = state.best.object != no_id ? 1 : 0;
-        } else {
-            job.hits[state.row] = answer_of(state);
-        }
+    for (FlightSet landed = advance(job, flights); landed != 0;) {
+        const RayState& state = flights.states[take_lowest(landed)];
+        store_answer(job, state.row, state.best);
     }
 }
 
@@ -42,15 +38,16 @@ inline void trace_interleaved(const Job& job, const Ray* rays, const Rows& rows)
             float origin[3][8], direction[3][8];
             move_origins(*only, origins, origin);
             move_directions(turn_of(*only), eight.rays.direction, direction);
-            eight = {
-                load3(origin), splat(0.0f), {load3(direction), eight.rays.t_min, eight.rays.t_max}};
+            eight.origin = load3(origin);
+            eight.rays.direction = load3(direction);
         } else {
-            eight = launch_at_top(world, origins, eight.rays);
+            eight.origin = relative_to(origins, world.centre);
         }
-        launch(*flights, start, eight, lanes, [&](Flight& flight, unsigned lane) {
-            flight.state.row = rows[from + lane];
-            flight.state.origin = &rays[from + lane].origin;
-            prefetch_answer(job, flight.state.row);
+        launch(world, *flights, start, eight, lanes, [&](std::size_t flight, unsigned lane) {
+            RayState& state = flights->states[flight];
+            state.row = rows[from + lane];
+            state.world_origin = &rays[from + lane].origin;
+            prefetch_answer(job, state.row);
         });
     }
     while (flights->flying != 0) advance_and_answer(job, *flights);

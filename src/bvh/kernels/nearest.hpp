@@ -143,12 +143,12 @@ void walk_nearest(const NearestSearch& search) {
     const DistanceBounds<sheared> bounds(search.metric);
     std::uint32_t last_key = NearestQueue::last_key(*search.limit);
 
-    struct Frame {
+    struct Pending {
         NearestQueue slots;
         const Node* node;
     };
-    Frame stack[max_depth + 1];
-    Frame* top = stack;
+    Pending stack[max_depth + 1];
+    Pending* top = stack;
     NearestQueue slots = {splat(no_id)};
     const Node* node = nullptr;
 

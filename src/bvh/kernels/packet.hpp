@@ -9,9 +9,7 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 // Eight rays at one level, ready to meet boxes.
 struct SlabPacket {
-    float near_origin[3][8];
-    float far_origin[3][8];
-    float inverse[3][8];
+    std::array<SlabTerms, 3> axes;
     mask8 negative[3];
     const std::byte* tree;
     unsigned octant;  // The first ray's.
@@ -21,11 +19,9 @@ inline void aim_packet(SlabPacket& slab, const std::byte* tree, const float (&or
                        const float (&direction)[3][8], f32x8 margin) {
     slab.tree = tree;
     slab.octant = 0;
+    slab.axes = slab_terms(load3(origin), load3(direction), margin);
     for (int axis = 0; axis < 3; ++axis) {
         const f32x8 d = load(direction[axis]);
-        store(slab.near_origin[axis], load(origin[axis]) + flip_sign(margin, d));
-        store(slab.far_origin[axis], load(origin[axis]) - flip_sign(margin, d));
-        store(slab.inverse[axis], reciprocal(d));
         slab.negative[axis] = mask_of(sign_bits(d));
         slab.octant |= (sign_bits(d) & 1) << axis;
     }
@@ -36,9 +32,9 @@ RAYPICK_INLINE Interval slab_test(const Node& node, unsigned slot, const SlabPac
     for (int axis = 0; axis < 3; ++axis) {
         const f32x8 low = splat(node.planes[axis][0][slot]);
         const f32x8 high = splat(node.planes[axis][1][slot]);
-        const f32x8 to_near = select(rays.negative[axis], high, low) - load(rays.near_origin[axis]);
-        const f32x8 to_far = select(rays.negative[axis], low, high) - load(rays.far_origin[axis]);
-        clip(interval, to_near * load(rays.inverse[axis]), to_far * load(rays.inverse[axis]));
+        const auto& [inverse, near_offset, far_offset] = rays.axes[axis];
+        clip(interval, fma(select(rays.negative[axis], high, low), inverse, near_offset),
+             fma(select(rays.negative[axis], low, high), inverse, far_offset));
     }
     return interval;
 }
@@ -49,11 +45,18 @@ struct PacketWalk {
     f32x8 box_t_min;
     float moved_origin[3][8];
     float moved_direction[3][8];
+    Axes axes;  // These three are for the quick test.
+    f32x8 shear_x, shear_y;
     HitContext context;
     unsigned from;
 };
 
 inline void walk_packet(PacketWalk& walk, const SlabPacket& slab, Link link);
+
+RAYPICK_INLINE f32x8 shear_of(f32x8 across, f32x8 along) {
+    const f32x8 shear = across / along;
+    return select(abs(shear) <= splat(steepest_shear), shear, splat(not_a_number));
+}
 
 inline void walk_packet_object(PacketWalk& walk, std::uint32_t object) {
     const Instance& instance = instance_of(*walk.context.job->world, object);
@@ -62,17 +65,29 @@ inline void walk_packet_object(PacketWalk& walk, std::uint32_t object) {
     walk.context.flipped = instance.flipped;
     move_origins(instance, walk.origins, walk.moved_origin);
     move_directions(turn_of(instance), load3(walk.packet.direction), walk.moved_direction);
+    const auto& d = walk.moved_direction;
+    walk.axes = axes_along({d[0][0], d[1][0], d[2][0]});
+    walk.shear_x = shear_of(load(d[walk.axes.x]), load(d[walk.axes.z]));
+    walk.shear_y = shear_of(load(d[walk.axes.y]), load(d[walk.axes.z]));
     SlabPacket slab;
     aim_packet(slab, instance.tree, walk.moved_origin, walk.moved_direction, splat(0.0f));
     walk_packet(walk, slab, root_for(*walk.context.job, instance));
 }
 
 inline void walk_packet_leaf(PacketWalk& walk, const Leaf& leaf) {
+    const auto [x, y, z] = walk.axes;
+    const auto& o = walk.moved_origin;
     for (unsigned lanes = live_lanes(leaf); lanes != 0; lanes &= lanes - 1) {
-        const auto index = static_cast<unsigned>(lowest(lanes));
-        const PacketAgainstTriangle pair{&walk.moved_origin, &walk.moved_direction, &leaf, index};
-        if (lanes_that_may_cross(pair) != 0)
-            test_triangle(walk.context, walk.packet, walk.from, pair);
+        const unsigned i = lowest(lanes);
+        Vec3x8 p[3];
+        for (int k = 0; k < 3; ++k) {
+            const auto& vertex = leaf.vertices[k];
+            p[k] = Vec3x8{load(o[x]), load(o[y]), load(o[z])} -
+                   Vec3x8{splat(vertex[x][i]), splat(vertex[y][i]), splat(vertex[z][i])};
+        }
+        if (lane_bits(surely_misses(p, walk.shear_x, walk.shear_y)) != 0xff)
+            test_triangle(walk.context, walk.packet, walk.from,
+                          {&o, &walk.moved_direction, &leaf, i});
     }
 }
 
@@ -80,9 +95,9 @@ inline void walk_packet(PacketWalk& walk, const SlabPacket& slab, Link link) {
     if (kind_of(link) == Kind::leaf) return walk_packet_leaf(walk, leaf_at(slab.tree, link));
     if (kind_of(link) == Kind::object) return walk_packet_object(walk, object_of(link));
     const Node& node = node_at(slab.tree, link);
-    const std::uint32_t order = node.order[slab.octant];
-    for (unsigned rest = used_slots(order); rest != 0; rest = without_nearest(rest)) {
-        const unsigned slot = nearest_slot(order, rest);
+    for (SlotQueue rest = nearest_first(node, heading_of(slab.octant)); rest != 0;
+         rest = without_next(rest)) {
+        const unsigned slot = next_slot(rest);
         const Interval range{walk.box_t_min, slack_above(walk.packet.t)};
         if (lane_bits(is_open(slab_test(node, slot, slab, range))) != 0)
             walk_packet(walk, slab, node.children[slot]);

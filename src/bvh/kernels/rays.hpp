@@ -15,13 +15,6 @@ namespace raypick::bvh::RAYPICK_ISA {
 // The t_max of a ray that is to hit nothing, or nothing more.
 inline constexpr float closed = -1;
 
-// A matrix's columns times (x, y, z). The lanes are either one ray's axes, or one axis of several
-// rays: the operations on each are the same, and so are the bits.
-template <class T>
-RAYPICK_INLINE T combine(const Vec3<T>& columns, const Vec3<T>& weights) {
-    return dot(columns, weights);
-}
-
 // One point or direction in the first three lanes. The fourth is whatever follows it in memory, so
 // nothing may depend on it.
 RAYPICK_INLINE f64x4 axes_of(const Double3& p) { return load(p.data()); }
@@ -34,14 +27,15 @@ RAYPICK_INLINE Vec3x4 columns_of(const Instance& instance) {
             axes_of(instance.inverse[2])};
 }
 
+// Here the lanes are one ray's axes, and in `move_origins` and `move_directions` one axis of
+// several rays. The operations on each are the same, and so are the bits.
 RAYPICK_INLINE f64x4 moved_point(const Instance& instance, const Double3& point) {
-    return combine(columns_of(instance), splat3(point) - splat3(instance.anchor));
+    return dot(columns_of(instance), splat3(point) - splat3(instance.anchor));
 }
 
 RAYPICK_INLINE f32x8 moved_direction(const Instance& instance, const float* direction) {
     const Vec3x4 columns = columns_of(instance);
-    return combine(Vec3x8{narrow(columns.x), narrow(columns.y), narrow(columns.z)},
-                   splat3(direction));
+    return dot(Vec3x8{narrow(columns.x), narrow(columns.y), narrow(columns.z)}, splat3(direction));
 }
 
 inline ObjectRay move_ray(const Instance& instance, const Ray& ray) {
@@ -80,7 +74,7 @@ RAYPICK_INLINE void move_origins(const Instance& instance, const Origins& origin
     const auto& m = instance.inverse;
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3x4 row{splat(m[0][axis]), splat(m[1][axis]), splat(m[2][axis])};
-        store(moved[axis], narrow(combine(row, low), combine(row, high)));
+        store(moved[axis], narrow(dot(row, low), dot(row, high)));
     }
 }
 
@@ -100,14 +94,14 @@ RAYPICK_INLINE void move_directions(const Turn& turn, const Vec3x8& directions,
     const auto& m = turn.columns;
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3x8 row{splat(m[0][axis]), splat(m[1][axis]), splat(m[2][axis])};
-        store(moved[axis], combine(row, directions));
+        store(moved[axis], dot(row, directions));
     }
 }
 
 inline double largest_of(const Double3& a) {
     return std::max({std::fabs(a[0]), std::fabs(a[1]), std::fabs(a[2])});
 }
-RAYPICK_INLINE f32x8 largest_of(const Vec3x8& a) { return max(max(abs(a.x), abs(a.y)), abs(a.z)); }
+using simd::RAYPICK_ISA::largest_of;
 
 // x * 0 is zero for finite numbers alone.
 RAYPICK_INLINE bool is_good(const Ray& ray) {
@@ -168,6 +162,10 @@ inline Ray cut_ray(const Job& job, Ray ray) {
     ray.t_min = first(rays.t_min);
     ray.t_max = first(rays.t_max);
     return ray;
+}
+
+RAYPICK_INLINE void prefetch_answer(const Job& job, std::size_t row) {
+    if (!job.any_hit) __builtin_prefetch(job.hits + row);
 }
 
 // Eight of `rows`, starting at `from`. Past the end, the last one is repeated.

@@ -1,7 +1,10 @@
-// One ray at a time.
+// One ray at a time. Its time is one chain of dependent steps, so all here is about latency.
 #pragma once
 
-#include "bvh/kernels/ray_steps.hpp"
+#include <algorithm>
+
+#include "bvh/kernels/ray_stack.hpp"
+#include "bvh/kernels/ray_state.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
@@ -10,121 +13,102 @@ namespace raypick::bvh::RAYPICK_ISA {
 [[gnu::noinline]] inline bool test_lanes(const Job& job, RayState& state, const Leaf& leaf,
                                          unsigned lanes) {
     Crossings crossings;
-    if (!intersect(pair_with(state, leaf), lanes, splat(state.t_min), splat(state.best.t),
-                   crossings))
+    if (!intersect(RayAgainstLeaf{state.origin, state.direction, &leaf}, lanes, splat(state.t_min),
+                   splat(state.t_max), crossings))
         return false;
-    const CrossingList list(crossings);
+    const CrossingList list(crossings, load(leaf.ids));
     bool better = false;
-    for (lanes = crossings.lanes; lanes != 0; lanes &= lanes - 1) {
-        const unsigned i = lowest(lanes);
-        better |= accept(job, state, {list.t[i], list.u[i], list.v[i], leaf.ids[i], state.object},
-                         crossings.from_behind >> i);
-    }
+    for (lanes = crossings.lanes; lanes != 0; lanes &= lanes - 1)
+        better |= accept(job, state, list, lowest(lanes));
     return better;
 }
 
+// Goes on from a node until the next link is no node, and returns that link.
 template <bool any_hit>
-[[gnu::noinline]] bool descend_object(const Job& job, RayState& state, Stack& stack, unsigned base,
-                                      Link link, const float* direction);
-
-// Visits everything under `link` at one level, using the stack above `base`. Returns true when an
-// any-hit ray is done.
-template <bool any_hit, bool top>
-RAYPICK_INLINE bool descend(const Job& job, RayState& state, Stack& stack, unsigned base,
-                            Link link) {
-    const SlabRay& slab = state.slabs[top ? 1 : 0];
-    unsigned size = base;
-    for (;;) {
-        if (is_node(link)) {
-            const Node& node = node_at(slab.tree, link);
-            const Interval interval =
-                slab_test(node, slab, top ? slab.far_origin : slab.near_origin,
-                          splat(state.box_t_min), splat(state.box_t_max));
-            const std::uint32_t order = node.order[slab.octant];
-            const mask8 entered = is_open(interval);
-            const unsigned slots = lane_bits(entered) & used_slots(order);
-            if (slots != 0) {
-                // The next node is the critical path, so the common case goes straight to it.
-                link = node.children[lowest(slots)];
-                prefetch_link(slab.tree, link);
-                const unsigned others = slots & (slots - 1);
-                if (others == 0) continue;
-                if ((others & (others - 1)) == 0) {
-                    float entries[8];
-                    store(entries, interval.entry);
-                    const unsigned a = lowest(slots);
-                    const unsigned b = lowest(others);
-                    prefetch_link(slab.tree, node.children[b]);
-                    const unsigned nearer = b ^ ((a ^ b) & -unsigned{entries[a] < entries[b]});
-                    link = node.children[nearer];
-                    stack.links[size] = node.children[a ^ b ^ nearer];
-                    stack.entries[size++] = entries[a ^ b ^ nearer];
-                } else {
-                    size = push_children<any_hit>(stack, size, node, order,
-                                                  children_to_push<any_hit>(order, entered),
-                                                  interval.entry);
-                    link = stack.links[--size];
-                }
-                continue;
-            }
-        } else if constexpr (top) {
-            if (descend_object<any_hit>(job, state, stack, size, link, slab.direction)) return true;
-        } else {
-            const Leaf& leaf = leaf_at(slab.tree, link);
-            const unsigned lanes = lanes_that_may_cross(pair_with(state, leaf)) & live_lanes(leaf);
-            if (lanes != 0 && test_lanes(job, state, leaf, lanes) && any_hit) return true;
+RAYPICK_INLINE Link pass_nodes(const SlabRay& slab, Frame*& top, Link link) {
+    const SlabLanes ray = in_every_lane(slab);
+    const std::byte* tree = slab.tree;
+    do {
+        const Node& node = node_at(tree, link);
+        const auto [entries, slots, queue] = test_children<any_hit>(node, ray);
+        if (slots == 0) {
+            link = pop_link(top);
+            continue;
         }
-        do {
-            if (size == base) return false;
-            --size;
-        } while (!any_hit && stack.entries[size] > state.box_t_max);
-        link = stack.links[size];
+        link = node.children[next_slot(queue)];
+        prefetch_link(tree, link);
+        prefetch_link(tree, node.children[next_slot(without_next(queue))]);
+        write_above<any_hit>(top, node, entries, without_next(queue));
+        top = raised(top);
+    } while (is_node(link));
+    return link;
+}
+
+// Visits everything under `link` at one level. `visit` takes a leaf or an object, and returns true
+// if it found a better hit; and so does this.
+template <bool any_hit, class Visit>
+RAYPICK_INLINE bool descend(const SlabRay& slab, Link link, const Visit& visit) {
+    Frame stack[max_depth + 1];
+    Frame* top = empty_stack(stack);
+    for (bool found = false;; link = pop_link(top)) {
+        if (is_node(link)) link = pass_nodes<any_hit>(slab, top, link);
+        if (link == no_link) return found;
+        if (!visit(link)) continue;
+        if (any_hit) return true;
+        found = true;
+        top = cull_stack(stack, top, splat(slab.t_max));
     }
 }
 
+// `range` has its slack.
 template <bool any_hit>
-bool descend_object(const Job& job, RayState& state, Stack& stack, unsigned base, Link link,
-                    const float* direction) {
+RAYPICK_INLINE bool descend_object(const Job& job, const Ray& ray, RayState& state, Link link,
+                                   const Interval& range) {
     const Instance& instance = instance_of(*job.world, object_of(link));
     if ((instance.mask & job.mask) == 0) return false;
-    enter_object(state, instance, object_of(link), direction);
-    return descend<any_hit, false>(job, state, stack, base, root_for(job, instance));
+    const Link root = root_for(job, instance);
+    prefetch_link(instance.tree, root);
+    enter_object(state, instance, object_of(link), ray.origin, ray.direction.data(), range);
+    return descend<any_hit>(state.slabs[0], root, [&](Link to_leaf) RAYPICK_INLINE_LAMBDA {
+        const Leaf& leaf = leaf_at(instance.tree, to_leaf);
+        const unsigned lanes = candidates_in(leaf, state);
+        return lanes != 0 && test_lanes(job, state, leaf, lanes);
+    });
 }
 
 template <bool any_hit>
-Hit trace_single(const Job& job, const Ray& ray, std::size_t row) {
+RAYPICK_INLINE void descend_world(const Job& job, const Ray& ray, RayState& state) {
     const World& world = *job.world;
-    if (!is_good(ray) || world.root == no_link) return {};
+    const Interval range{slack_below(splat(state.t_min)), slack_above(splat(state.t_max))};
+    if (kind_of(world.root) == Kind::object) {
+        descend_object<any_hit>(job, ray, state, world.root, range);
+        return;
+    }
+    SlabRay& slab = state.slabs[1];
+    aim_at_top(slab, world, ray, range);
+    descend<any_hit>(slab, world.root, [&](Link link) RAYPICK_INLINE_LAMBDA {
+        return descend_object<any_hit>(job, ray, state, link, range_of(slab));
+    });
+}
+
+template <bool any_hit>
+[[gnu::noinline]] void trace_single(const Job& job, const Ray& ray, std::size_t row) {
     RayState state;
-    state.origin = &ray.origin;
     state.row = row;
     state.t_min = ray.t_min;
-    float t_max = ray.t_max;
+    state.t_max = ray.t_max;
     if (job.plane_count != 0) [[unlikely]] {
         const Ray cut = cut_ray(job, ray);
         state.t_min = cut.t_min;
-        t_max = cut.t_max;
+        state.t_max = cut.t_max;
     }
-    state.best = {t_max < largest_float ? t_max : largest_float};
-    state.box_t_min = first(slack_below(splat(state.t_min)));
-    state.box_t_max = first(slack_above(splat(t_max)));
-    Stack stack;
-    if (is_node(world.root)) {
-        aim_at_top(state.slabs[1], world, ray);
-        descend<any_hit, true>(job, state, stack, 0, world.root);
-    } else {
-        descend_object<any_hit>(job, state, stack, 0, world.root, ray.direction.data());
-    }
-    return state.best.object != no_id ? with_clamped_weights(state.best) : Hit{};
+    state.t_max = std::min(state.t_max, largest_float);
+    if (is_good(ray)) descend_world<any_hit>(job, ray, state);
+    store_answer(job, row, state.best);
 }
 
-inline Hit trace_one(const Job& job, const Ray& ray, std::size_t row) {
-    return job.any_hit ? trace_single<true>(job, ray, row) : trace_single<false>(job, ray, row);
-}
-
-inline void trace_each(const Job& job, const Ray* rays, const Rows& rows) {
-    for (unsigned i = 0; i < rows.count; ++i)
-        store_answer(job, rows[i], trace_one(job, rays[i], rows[i]));
+inline void trace_one(const Job& job, const Ray& ray, std::size_t row) {
+    job.any_hit ? trace_single<true>(job, ray, row) : trace_single<false>(job, ray, row);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

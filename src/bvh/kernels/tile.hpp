@@ -54,14 +54,14 @@ RAYPICK_INLINE void visit_children(Tile& tile, const BeamView& view, const Node&
         (max(-load(shadows.x_low), load(shadows.x_high)) < splat(tile.beam.half_x)) |
         (max(-load(shadows.y_low), load(shadows.y_high)) < splat(tile.beam.half_y));
     const unsigned small = lane_bits(whole & (size < splat(least_shared_box * tile.spacing)));
-    const std::uint32_t order = node.order[view.octant];
-    for (unsigned rest = in_slot_order(order, entered); rest != 0;) {
-        const unsigned slot = nearest_slot(order, rest);
-        rest = without_nearest(rest);
+    for (SlotQueue rest = nearest_first(node, view.heading) & in_every_byte(lane_bits(entered));
+         rest != 0;) {
+        const unsigned slot = next_slot(rest);
+        rest = without_next(rest);
         const PacketSet packets = packets_in(tile, shadow_in(shadows, slot));
         if (packets == 0) continue;
         const Link link = node.children[slot];
-        prefetch_link(view.tree, node.children[nearest_slot(order, rest | 1)]);
+        prefetch_link(view.tree, node.children[next_slot(rest)]);
         if (kind_of(link) == Kind::leaf) {
             visit_leaf<shared>(tile, leaf_at(view.tree, link), packets);
         } else if ((small >> slot & 1) != 0) {

@@ -26,17 +26,18 @@ template <Shared shared>
 [[gnu::noinline]] void advance_lone_rays(Tile& tile) {
     const Job& job = *tile.context.job;
     FlightSet with_hits = 0;
-    for (FlightSet landed = advance(job, *tile.flights); landed != 0; landed &= landed - 1) {
-        with_hits |= FlightSet{tile.flights->all[lowest(landed)].state.best.object != no_id}
-                     << lowest(landed);
+    for (FlightSet landed = advance(job, *tile.flights); landed != 0;) {
+        const std::size_t flight = take_lowest(landed);
+        with_hits |= FlightSet{tile.flights->states[flight].best.object != no_id} << flight;
     }
     PacketSet changed = 0;
-    for (; with_hits != 0; with_hits &= with_hits - 1) {
-        const Flight& flight = tile.flights->all[lowest(with_hits)];
-        const Hit& hit = flight.state.best;
-        Packet& packet = tile.packets[flight.tag / 8].packet;
-        const unsigned i = flight.tag % 8;
-        changed |= 1U << flight.tag / 8;
+    while (with_hits != 0) {
+        const std::size_t flight = take_lowest(with_hits);
+        const Hit& hit = tile.flights->states[flight].best;
+        const unsigned ray = tile.flights->tag[flight];
+        Packet& packet = tile.packets[ray / 8].packet;
+        const unsigned i = ray % 8;
+        changed |= 1U << ray / 8;
         if (job.any_hit) {
             write_lane(packet.t, i, closed);
             write_lane(packet.object, i, hit.object);
@@ -85,26 +86,26 @@ template <Shared shared>
         if (lanes == 0) continue;
         while (!tile.flights->has_room_for(count_of(lanes))) advance_lone_rays<shared>(tile);
 
-        Launch eight{{},
-                     splat(0.0f),
-                     {load3(packet.packet.direction), packet.packet.t_min, packet.packet.t}};
+        Launch eight{{}, {load3(packet.packet.direction), packet.packet.t_min, packet.packet.t}};
         if (top) {
             if constexpr (shared == Shared::origin) fill_origins(tile.origins[p], tile.beam.origin);
-            eight = launch_at_top(*job.world, tile.origins[p], eight.rays);
+            eight.origin = relative_to(tile.origins[p], job.world->centre);
         } else {
             move_packets<shared>(tile, 1U << p);
             eight.origin = load3(shared == Shared::origin ? tile.shared : packet.moved);
             eight.rays.direction = load3(shared == Shared::origin ? packet.moved : tile.shared);
         }
-        launch(*tile.flights, start, eight, lanes, [&](Flight& flight, unsigned lane) {
-            flight.tag = 8 * p + lane;
-            flight.state.row = (*tile.context.rows)[flight.tag];
-            flight.state.origin = &tile.beam.origin;
-            if (shared == Shared::origin || !top) return;
-            const auto& axes = tile.origins[p].axes;
-            flight.state.origin =
-                &(tile.lone_origins[flight.tag] = {axes[0][lane], axes[1][lane], axes[2][lane]});
-        });
+        launch(*job.world, *tile.flights, start, eight, lanes,
+               [&](std::size_t flight, unsigned lane) {
+                   const unsigned ray = tile.flights->tag[flight] = 8 * p + lane;
+                   RayState& state = tile.flights->states[flight];
+                   state.row = (*tile.context.rows)[ray];
+                   state.world_origin = &tile.beam.origin;
+                   if (shared == Shared::origin || !top) return;
+                   const auto& axes = tile.origins[p].axes;
+                   state.world_origin =
+                       &(tile.lone_origins[ray] = {axes[0][lane], axes[1][lane], axes[2][lane]});
+               });
     }
 }
 

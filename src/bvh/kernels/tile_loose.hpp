@@ -56,11 +56,9 @@ RAYPICK_INLINE void measure_packet(LooseTile& loose, unsigned p, f32x8 x, f32x8 
     loose.tile.packets[p].y = y;
     PacketBounds& bounds = loose.bounds;
     const f32x8 far = splat(infinity);
-    const Quads turned = transpose({select(wanted, x, far), select(wanted, y, far),
-                                    select(wanted, -x, far), select(wanted, -y, far)});
-    const f32x8 halves = min(min(turned.a, turned.b), min(turned.c, turned.d));
     float least[4];
-    store_low(least, min(halves, swap_halves(halves)));
+    store_low(least, min_of_each({select(wanted, x, far), select(wanted, y, far),
+                                  select(wanted, -x, far), select(wanted, -y, far)}));
     bounds.x_low[p] = least[0];
     bounds.y_low[p] = least[1];
     bounds.x_high[p] = -least[2];
@@ -235,7 +233,7 @@ inline void trace_ray_tile(LooseTile& loose, const Job& job, Shared shared, cons
         for (unsigned rest = lanes_from(rows, 8 * p) & ~loose.lanes[p]; rest != 0;
              rest &= rest - 1) {
             const std::size_t row = loose.rows[p][lowest(rest)];
-            store_answer(job, row, trace_one(job, rays[row], row));
+            trace_one(job, rays[row], row);
         }
     }
 }

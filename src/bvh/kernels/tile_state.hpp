@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "bvh/kernels/beam.hpp"
-#include "bvh/kernels/flights.hpp"
+#include "bvh/kernels/launch.hpp"
 #include "bvh/kernels/packet_steps.hpp"
 
 RAYPICK_SIMD_BEGIN
@@ -65,12 +65,11 @@ RAYPICK_INLINE void update_most_depths(Tile& tile, PacketSet packets) {
         const unsigned p = lowest(packets) & ~3U;
         packets &= ~(15U << p);
         const TilePacket* four = tile.packets + p;
-        const Quads turned = transpose({depth_at<shared>(four[0], four[0].packet.t),
-                                        depth_at<shared>(four[1], four[1].packet.t),
-                                        depth_at<shared>(four[2], four[2].packet.t),
-                                        depth_at<shared>(four[3], four[3].packet.t)});
-        const f32x8 halves = max(max(turned.a, turned.b), max(turned.c, turned.d));
-        store_low(tile.most_depth + p, slack_above(max(halves, swap_halves(halves))));
+        const f32x8 depths = max_of_each({depth_at<shared>(four[0], four[0].packet.t),
+                                          depth_at<shared>(four[1], four[1].packet.t),
+                                          depth_at<shared>(four[2], four[2].packet.t),
+                                          depth_at<shared>(four[3], four[3].packet.t)});
+        store_low(tile.most_depth + p, slack_above(depths));
     }
 }
 

@@ -205,32 +205,6 @@ RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min,
     return crossings.lanes != 0;
 }
 
-// A test of a third the cost, which only rules lanes out. It groups the terms the classic way, with
-// one cross product fewer, and bounds their error by lengths, whose squares are cheap.
-//
-// With L^2 = |e1|^2 + |e2|^2, the terms of U and of V add up to at most sqrt(2) |d| L |s| in size,
-// and those of det to sqrt(2) |d| L^2 / 2. As above, W is then within sqrt(2) u |d| L (15 |s| + 4
-// L), whose square is at most 482 u^2 |d|^2 L^2 (|s|^2 + L^2). Each factor has a floor, and
-// overflows before what it bounds.
-template <class Source>
-RAYPICK_INLINE unsigned lanes_that_may_cross(const Source& source) {
-    const Vec3x8 e1 = source.vertex(1) - source.vertex(0);
-    const Vec3x8 e2 = source.vertex(2) - source.vertex(0);
-    const Vec3x8 d = source.direction();
-    const f32x8 floor = splat(0x1p-120f);
-    const f32x8 edges = dot_plus(e1, e1, dot_plus(e2, e2, floor));
-    const f32x8 scale =
-        fma(dot_plus(d, d, floor), edges, splat(0x1p-80f)) * splat(500 * roundoff * roundoff);
-    const Vec3x8 p = cross(e2, d);
-    const f32x8 det = dot(e1, p);
-    const Vec3x8 s = source.origin() - source.vertex(0);
-    const f32x8 u = dot(s, p);
-    const f32x8 v = dot(d, cross(e1, s));
-    const f32x8 error_squared = fma(dot_plus(s, s, edges), scale, floor);
-    const f32x8 outside_by = -agreement(u, v, det - u - v);
-    return ~lane_bits(outside_by * abs(outside_by) > error_squared) & 0xff;
-}
-
 // The lanes whose side can be hit, given those that are met from behind as they are stored.
 RAYPICK_INLINE unsigned lanes_on_sides(Sides sides, bool flipped, unsigned from_behind) {
     const unsigned back = from_behind ^ -unsigned{flipped};
