@@ -19,6 +19,9 @@ RAYPICK_INLINE SlotQueue in_every_byte(unsigned slots) { return slots * 0x010101
 
 // An empty queue gives slot 0, which is always in use.
 RAYPICK_INLINE unsigned next_slot(SlotQueue queue) { return std::countr_zero(queue) & 7U; }
+RAYPICK_INLINE unsigned last_slot(SlotQueue queue) {
+    return (63 ^ __builtin_clzll(queue | 1)) & 7U;
+}
 RAYPICK_INLINE SlotQueue without_next(SlotQueue queue) { return queue & (queue - 1); }
 
 // A heading names one of a node's orders, and in bit 2 whether to read it backwards.

@@ -46,8 +46,10 @@ RAYPICK_INLINE void write_above(Frame* top, const Node& node, f32x8 entries, Slo
 }
 RAYPICK_INLINE Frame* raised(Frame* top) { return top + (top[1].queue != 0 ? 1 : 0); }
 
+RAYPICK_INLINE Link top_link(const Frame* top) { return top->links[next_slot(top->queue)]; }
+
 RAYPICK_INLINE Link pop_link(Frame*& top) {
-    const Link link = top->links[next_slot(top->queue)];
+    const Link link = top_link(top);
     top->queue = without_next(top->queue);
     top -= top->queue == 0 ? 1 : 0;
     return link;

@@ -37,7 +37,7 @@ RAYPICK_INLINE Link pass_nodes(const SlabRay& slab, Frame*& top, Link link) {
         }
         link = node.children[next_slot(queue)];
         prefetch_link(tree, link);
-        prefetch_link(tree, node.children[next_slot(without_next(queue))]);
+        prefetch_link(tree, node.children[last_slot(queue)]);
         write_above<any_hit>(top, node, entries, without_next(queue));
         top = raised(top);
     } while (is_node(link));
@@ -53,6 +53,7 @@ RAYPICK_INLINE bool descend(const SlabRay& slab, Link link, const Visit& visit) 
     for (bool found = false;; link = pop_link(top)) {
         if (is_node(link)) link = pass_nodes<any_hit>(slab, top, link);
         if (link == no_link) return found;
+        prefetch_link(slab.tree, top_link(top));
         if (!visit(link)) continue;
         if (any_hit) return true;
         found = true;
