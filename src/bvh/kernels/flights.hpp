@@ -205,16 +205,17 @@ RAYPICK_INLINE void take_round(const Job& job, Flights& flights) {
     if (at_objects != 0) step_objects(job, flights, at_objects);
 }
 
-// Moves every ray on, and returns those that have finished. Their flights are free again.
+// Moves every ray on, and returns those that had finished before, so that the caller need not wait
+// for this round. Their flights are free again.
 [[gnu::noinline]] inline FlightSet advance(const Job& job, Flights& flights) {
+    const FlightSet landed = flights.at(Kind::none) & flights.flying;
+    flights.flying &= ~landed;
     if (flights.at_top_level) {
         job.any_hit ? take_round<true, true>(job, flights) : take_round<false, true>(job, flights);
     } else {
         job.any_hit ? take_round<true, false>(job, flights)
                     : take_round<false, false>(job, flights);
     }
-    const FlightSet landed = flights.at(Kind::none) & flights.flying;
-    flights.flying &= ~landed;
     return landed;
 }
 

@@ -88,20 +88,20 @@ inline constexpr float guard_slack = 1.001f;
 
 RAYPICK_INLINE LeafCull prepare_diverging(const Tile& tile, const Leaf& leaf, LeafTerms& shared) {
     const BeamView& view = tile.view;
-    const TriangleTerms terms = leaf_terms(view, leaf);
+    TriangleTerms terms = leaf_terms(view, leaf);
     const f32x8 c = dot(terms.s, terms.n);
-    const Vec3x8 n = flip_sign(terms.n, c);
-    const Vec3x8 a = flip_sign(terms.a, c);
-    const Vec3x8 b = flip_sign(terms.b, c);
+    Vec3x8 n = flip_sign(terms.n, c);
+    Vec3x8 a = flip_sign(terms.a, c);
+    Vec3x8 b = flip_sign(terms.b, c);
     store3(shared.n, n);
     store3(shared.a, a);
     store3(shared.b, b);
     store(shared.c_or_det, abs(c));
 
-    const Vec3x8 normal = normal_size(terms);
+    Vec3x8 normal = normal_size(terms);
     const f32x8 weighted_reach = weighted_size(normal, terms.reach);
-    const Vec3x8 term_sizes = edge_term_sizes(terms);
-    const Vec3x8 longest = splat3(view.size) * splat(tile.beam.largest_scale);
+    Vec3x8 term_sizes = edge_term_sizes(terms);
+    Vec3x8 longest = splat3(view.size) * splat(tile.beam.largest_scale);
     const f32x8 longest_error = edge_error(term_sizes, longest);
     store(shared.least, max(weighted_size(normal, longest) * splat(guard_slack / most_cancellation),
                             longest_error * splat(least_det_per_error)));
@@ -126,15 +126,15 @@ RAYPICK_INLINE LeafCull prepare_parallel(const Tile& tile, const Leaf& leaf, Lea
     const BeamView& view = tile.view;
     TriangleTerms terms = leaf_terms(view, leaf);
     const f32x8 det = dot(splat3(view.forward), terms.n);
-    const Vec3x8 d = flip_sign(splat3(view.forward), det);
-    const Vec3x8 n = flip_sign(terms.n, det);
+    Vec3x8 d = flip_sign(splat3(view.forward), det);
+    Vec3x8 n = flip_sign(terms.n, det);
     store3(shared.n, n);
     store3(shared.a, terms.e1);
     store3(shared.b, terms.e2);
     store3(shared.direction, d);
     store(shared.c_or_det, abs(det));
 
-    const Vec3x8 normal = normal_size(terms);
+    Vec3x8 normal = normal_size(terms);
     terms.reach = (terms.reach + splat3(view.size) * splat(2.0f)) * splat(guard_slack);
     const f32x8 weighted_reach = weighted_size(normal, terms.reach);
     const f32x8 farthest_error = edge_error(edge_term_sizes(terms), abs(d));
@@ -144,13 +144,13 @@ RAYPICK_INLINE LeafCull prepare_parallel(const Tile& tile, const Leaf& leaf, Lea
 
     // The edge error, as much again for the terms along `right` and `down`, and the origins' slack
     // against W's edge, which is up to twice the extent.
-    const Vec3x8 slack = splat3(view.slack);
+    Vec3x8 slack = splat3(view.slack);
     const f32x8 floor = splat(t_floor * (1 + tile.beam.half_x + tile.beam.half_y));
     const f32x8 error = dot_plus(terms.extent, cross_terms(abs(d), slack + slack, floor),
                                  splat(4.0f) * farthest_error);
     const f32x8 c_error = dot_plus(normal, slack, fma(weighted_reach, splat(8 * roundoff), floor));
-    const Vec3x8 by_x = cross(d, splat3(view.right));
-    const Vec3x8 by_y = cross(d, splat3(view.down));
+    Vec3x8 by_x = cross(d, splat3(view.right));
+    Vec3x8 by_y = cross(d, splat3(view.down));
     const f32x8 zero = splat(0.0f);
     LeafCull cull{
         {dot(d, terms.a), -dot(terms.e2, by_x), -dot(terms.e2, by_y)},
@@ -204,7 +204,7 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
         const unsigned index = list.pairs[i] % 8;
         tested |= 1U << p;
         Packet& packet = tile.packets[p].packet;
-        const Vec3x8 moved = load3(tile.packets[p].moved);
+        Vec3x8 moved = load3(tile.packets[p].moved);
         f32x8 det, u, v, c;
         if constexpr (shared == Shared::origin) {
             det = dot(moved, splat_lane(terms.n, index));
@@ -212,8 +212,8 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
             v = dot(moved, splat_lane(terms.b, index));
             c = splat(terms.c_or_det[index]);
         } else {
-            const Vec3x8 s = splat_lane(leaf.vertices[0], index) - moved;
-            const Vec3x8 d = splat_lane(terms.direction, index);
+            Vec3x8 s = splat_lane(leaf.vertices[0], index) - moved;
+            Vec3x8 d = splat_lane(terms.direction, index);
             det = splat(terms.c_or_det[index]);
             u = dot(d, cross(s, splat_lane(terms.b, index)));
             v = dot(d, cross(splat_lane(terms.a, index), s));

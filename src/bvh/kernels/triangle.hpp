@@ -27,15 +27,16 @@ struct TriangleTerms {
     Vec3x8 reach;   // R = 2 |s| + E.
 };
 
+// Here and in their users these locals are not const, as GCC 12 would then keep them in memory.
 RAYPICK_INLINE TriangleTerms triangle_terms(const Vec3x8& origin, const Vec3x8& v0,
                                             const Vec3x8& v1, const Vec3x8& v2) {
-    const Vec3x8 e1 = v1 - v0;
-    const Vec3x8 e2 = v2 - v0;
-    const Vec3x8 s = v0 - origin;
-    const Vec3x8 extent = max(abs(e1), abs(e2));
+    Vec3x8 e1 = v1 - v0;
+    Vec3x8 e2 = v2 - v0;
+    Vec3x8 s = v0 - origin;
+    Vec3x8 extent = max(abs(e1), abs(e2));
     const f32x8 two = splat(2.0f);
-    const Vec3x8 reach{fma(abs(s.x), two, extent.x), fma(abs(s.y), two, extent.y),
-                       fma(abs(s.z), two, extent.z)};
+    Vec3x8 reach{fma(abs(s.x), two, extent.x), fma(abs(s.y), two, extent.y),
+                 fma(abs(s.z), two, extent.z)};
     return {e1, e2, s, precise_cross(e2, e1), cross(s, e2), cross(e1, s), extent, reach};
 }
 
@@ -176,9 +177,9 @@ RAYPICK_INLINE f32x8 agreement(f32x8 u, f32x8 v, f32x8 w) {
 template <class Source>
 RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min, f32x8 t_max,
                               Crossings& crossings) {
-    const TriangleTerms terms =
+    TriangleTerms terms =
         triangle_terms(source.origin(), source.vertex(0), source.vertex(1), source.vertex(2));
-    const Vec3x8 d = source.direction();
+    Vec3x8 d = source.direction();
     const f32x8 det = dot(d, terms.n);
     const f32x8 u = dot(d, terms.a);
     const f32x8 v = dot(d, terms.b);
@@ -187,7 +188,7 @@ RAYPICK_INLINE bool intersect(const Source& source, unsigned lanes, f32x8 t_min,
     lanes &= ~lane_bits(inside_by < -error);
 
     const f32x8 c = dot(terms.s, terms.n);
-    const Vec3x8 normal = normal_size(terms);
+    Vec3x8 normal = normal_size(terms);
     const unsigned precise = lane_bits(c_is_precise(c, weighted_size(normal, terms.reach)) &
                                        det_is_precise(det, weighted_size(normal, abs(d))) &
                                        (abs(det) > error * splat(least_det_per_error)));
