@@ -18,6 +18,7 @@ inline constexpr int max_depth = 48;
 // in the tree's memory, counted in cache lines.
 using Link = std::uint32_t;
 
+// `is_node` and `level_of` go by this numbering, and so do saved shapes.
 enum class Kind : std::uint32_t { mesh_node, top_node, leaf, object, none };
 
 inline constexpr Link no_link = static_cast<Link>(Kind::none);
@@ -25,7 +26,10 @@ inline constexpr std::size_t cache_line = 64;
 inline constexpr std::size_t max_tree_bytes = cache_line << 29;
 
 constexpr Kind kind_of(Link link) { return static_cast<Kind>(link & 7); }
-constexpr bool is_node(Link link) { return (link & 6) == 0; }
+inline constexpr Link not_node_bits = 6;
+constexpr bool is_node(Link link) { return (link & not_node_bits) == 0; }
+// 1 for a link of the top level, and 0 for one within a mesh.
+constexpr unsigned level_of(Link link) { return link & 1; }
 constexpr std::uint32_t object_of(Link link) { return link >> 3; }
 constexpr std::size_t offset_of(Link link) { return std::size_t{link & ~7U} * (cache_line / 8); }
 constexpr Link object_link(std::uint32_t object) {
@@ -42,14 +46,15 @@ constexpr Link link_at(std::size_t offset, Kind kind) {
 // The reciprocal rounds by up to 4 u, if it is a denormal, and three more roundings follow.
 inline constexpr float slab_error = 8 * roundoff;
 
-// To keep the reciprocal finite, each component of the direction is raised to this share of the
+// Where its reciprocal would overflow, a component of the direction is raised to this share of the
 // largest. By a point p, the ray has then strayed by at most this times |p| + |origin|, in the
 // maximum norm. `drift` has room for rounding.
 inline constexpr float least_slope = 0x1p-46f;
 inline constexpr float drift = 2 * least_slope;
 
 struct alignas(cache_line) Node {
-    // [axis][0 for low, 1 for high][slot]. Unused slots come last, with the empty box and
+    // [axis][0 for low, 1 for high][slot], with the boxes' share of those errors added by
+    // `padded_box_around` or `top_level_boxes`. Unused slots come last, with the empty box and
     // `no_link`.
     float planes[3][2][width];
     Link children[width];

@@ -66,7 +66,7 @@ RunPlan plan_runs(const Scene& scene, const Batch& batch, std::size_t begin, std
     // and if they have parted by then, a tile is much slower than they are alone.
     std::array<Ray, cluster_rows> rays;
     for (std::size_t i = 0; i < rays.size(); ++i) rays[i] = batch.ray_of(begin + i);
-    if (make_tight_packets(committed_world(scene), for_kernels(rays.data()), rays.size()))
+    if (suits_packets(committed_world(scene), for_kernels(rays.data()), rays.size()))
         return {length};
     return {unrelated_rows, Kernel::interleaved};
 }

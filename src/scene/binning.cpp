@@ -77,13 +77,13 @@ Faces sample_faces(std::size_t first, std::size_t count, SpotSource spots_of) {
 
 // The side of the squares, if `count` of them are to cover the faces.
 float square_side(const Faces& faces, float count) {
-    float area = 0;
+    double area = 0;  // A float could underflow.
     float length = 0;
     for (const Rectangle& face : faces) {
-        area += face.width() * face.height();
+        area += double{face.width()} * face.height();
         length += std::max(face.width(), face.height());
     }
-    return std::max(std::sqrt(area / count), length / count);
+    return std::max(static_cast<float>(std::sqrt(area / count)), length / count);
 }
 
 // Sets one axis of a face, and returns its number of cells.

@@ -98,8 +98,10 @@ void survey(const SceneState& state, std::size_t objects_in_tree, bvh::World& wo
         const double area = half_area(object.placement.tight);
         const auto count = static_cast<double>(mesh.tree.leaf_count);
         object_area += area;
+        // A leaf's box is padded, so it has an area even where the mesh's has none.
         leaf_area +=
-            count * std::pow(mesh.tree.leaf_size, 2) * 2 * area / mesh.bounds.surface_area();
+            count * area *
+            std::min(1.0, 2 * std::pow(mesh.tree.leaf_size, 2) / mesh.bounds.surface_area());
         leaves += count;
     }
     if (points[0].empty()) return;

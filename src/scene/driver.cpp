@@ -40,9 +40,9 @@ void trace_untiled(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows
     const bvh::Job& job = call.job;
     Kernel kernel = call.query.bounds_only ? Kernel::single : call.route.kernel;
     if (kernel == Kernel::automatic) {
-        kernel = rows.count < least_interleaved                     ? Kernel::single
-                 : make_tight_packets(*job.world, rays, rows.count) ? Kernel::packets
-                                                                    : Kernel::interleaved;
+        kernel = rows.count < least_interleaved                ? Kernel::single
+                 : suits_packets(*job.world, rays, rows.count) ? Kernel::packets
+                                                               : Kernel::interleaved;
     }
     if (kernel == Kernel::single) {
         for (unsigned i = 0; i < rows.count; ++i) drive_one(call, rays[i], rows[i]);

@@ -46,7 +46,7 @@ Run run_at(const bvh::Ray* rays, std::size_t count) {
                                  : Run{parallel, bvh::Shared::direction};
 }
 
-bool make_tight_packets(const bvh::World& world, const bvh::Ray* rays, std::size_t count) {
+bool suits_packets(const bvh::World& world, const bvh::Ray* rays, std::size_t count) {
     constexpr std::size_t samples = 3;
     const std::size_t packets = count / 8;
     for (std::size_t i = 0; i < samples; ++i) {

@@ -18,7 +18,7 @@ struct Run {
 Run run_at(const bvh::Ray* rays, std::size_t count);
 
 // True if rays that follow each other seem to stay within a leaf or so of each other.
-bool make_tight_packets(const bvh::World& world, const bvh::Ray* rays, std::size_t count);
+bool suits_packets(const bvh::World& world, const bvh::Ray* rays, std::size_t count);
 
 // About how far rays from `origin` go before they meet the scene.
 float viewing_distance(const bvh::World& world, const bvh::Double3& origin);

@@ -47,7 +47,6 @@ RAYPICK_INLINE f64x4 splat(double x) { return {_mm256_set1_pd(x)}; }
 RAYPICK_INLINE f32x8 load(const float* p) { return {_mm256_loadu_ps(p)}; }
 RAYPICK_INLINE u32x8 load(const std::uint32_t* p) { return {_mm256_loadu_si256(reinterpret_cast<const __m256i*>(p))}; }
 RAYPICK_INLINE f64x4 load(const double* p) { return {_mm256_loadu_pd(p)}; }
-RAYPICK_INLINE u32x8 load_bytes(const std::uint8_t* p) { return {_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(p)))}; }
 RAYPICK_INLINE f64x4 load_widened(const float* p) { return {_mm256_cvtps_pd(_mm_loadu_ps(p))}; }
 RAYPICK_INLINE f32x8 load_halves(const float* low, const float* high) { return {_mm256_loadu2_m128(high, low)}; }
 RAYPICK_INLINE void store(float* p, f32x8 a) { _mm256_storeu_ps(p, a.v); }

@@ -41,7 +41,6 @@ RAYPICK_INLINE f32x8 load_halves(const float* low, const float* high) { return {
 RAYPICK_INLINE f32x8 load(const float* p) { return load_halves(p, p + 4); }
 RAYPICK_INLINE u32x8 load(const std::uint32_t* p) { return {vreinterpretq_u32_u8(load16(p)), vreinterpretq_u32_u8(load16(p + 4))}; }
 RAYPICK_INLINE f64x4 load(const double* p) { return {vreinterpretq_f64_u8(load16(p)), vreinterpretq_f64_u8(load16(p + 2))}; }
-RAYPICK_INLINE u32x8 load_bytes(const std::uint8_t* p) { const uint16x8_t a = vmovl_u8(vld1_u8(p)); return {vmovl_u16(vget_low_u16(a)), vmovl_high_u16(a)}; }
 RAYPICK_INLINE f64x4 load_widened(const float* p) { const float32x4_t a = vreinterpretq_f32_u8(load16(p)); return {vcvt_f64_f32(vget_low_f32(a)), vcvt_high_f64_f32(a)}; }
 RAYPICK_INLINE void store_low(float* p, f32x8 a) { store16(p, vreinterpretq_u8_f32(a.lo)); }
 RAYPICK_INLINE void store_high(float* p, f32x8 a) { store16(p, vreinterpretq_u8_f32(a.hi)); }

@@ -47,7 +47,6 @@ inline f64x4 splat(double x) { RAYPICK_LANES(f64x4, x); }
 inline f32x8 load(const float* p) { f32x8 a; std::memcpy(a.v, p, 32); return a; }
 inline u32x8 load(const std::uint32_t* p) { u32x8 a; std::memcpy(a.v, p, 32); return a; }
 inline f64x4 load(const double* p) { f64x4 a; std::memcpy(a.v, p, 32); return a; }
-inline u32x8 load_bytes(const std::uint8_t* p) { RAYPICK_LANES(u32x8, p[i]); }
 inline f64x4 load_widened(const float* p) { float a[4]; std::memcpy(a, p, 16); RAYPICK_LANES(f64x4, a[i]); }
 inline f32x8 load_halves(const float* low, const float* high) { f32x8 a; std::memcpy(a.v, low, 16); std::memcpy(a.v + 4, high, 16); return a; }
 inline void store(float* p, f32x8 a) { std::memcpy(p, a.v, 32); }

@@ -5,9 +5,8 @@
 // a namespace named RAYPICK_ISA, so that each instruction set has its own copy under its own name.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
+#include <cstring>
 
 #if defined(RAYPICK_TARGET_AVX2)
 #include "simd/avx2.hpp"
@@ -18,22 +17,6 @@
 #endif
 
 #define RAYPICK_INLINE_LAMBDA __attribute__((always_inline))
-
-namespace raypick::simd {
-
-// For each set of lanes, their numbers from the lowest up.
-inline constexpr auto lanes_in_set = [] {
-    std::array<std::array<std::uint8_t, 8>, 256> table{};
-    for (unsigned set = 0; set < 256; ++set) {
-        int count = 0;
-        for (std::uint8_t lane = 0; lane < 8; ++lane) {
-            if ((set >> lane & 1) != 0) table[set][count++] = lane;
-        }
-    }
-    return table;
-}();
-
-}  // namespace raypick::simd
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::simd::RAYPICK_ISA {
@@ -65,9 +48,6 @@ RAYPICK_INLINE u32x8 select(mask8 m, u32x8 a, u32x8 b) {
     return as_bits(select(m, as_floats(a), as_floats(b)));
 }
 RAYPICK_INLINE u32x8 permute(u32x8 a, u32x8 lanes) { return as_bits(permute(as_floats(a), lanes)); }
-
-// The lanes to `permute` by, to move those in `bits` to the front in their order.
-RAYPICK_INLINE u32x8 packed_lanes(unsigned bits) { return load_bytes(lanes_in_set[bits].data()); }
 
 // `a`, negated where `sign` has its sign bit set.
 RAYPICK_INLINE f32x8 flip_sign(f32x8 a, f32x8 sign) {
@@ -119,10 +99,14 @@ RAYPICK_INLINE Quads gather_quads(const float* const (&at)[8]) {
                       load_halves(at[2], at[6]), load_halves(at[3], at[7])});
 }
 
-// Reads one float at each address.
+// Reads four bytes of any type at each address, `offset` floats on.
 RAYPICK_INLINE f32x8 gather(const float* const (&at)[8], int offset) {
     f32x8 lanes[8];
-    for (int i = 0; i < 8; ++i) lanes[i] = splat(at[i][offset]);
+    for (int i = 0; i < 8; ++i) {
+        float value = 0;
+        std::memcpy(&value, at[i] + offset, sizeof value);
+        lanes[i] = splat(value);
+    }
     return blend<0xf0>(
         blend<0xcc>(blend<0xaa>(lanes[0], lanes[1]), blend<0xaa>(lanes[2], lanes[3])),
         blend<0xcc>(blend<0xaa>(lanes[4], lanes[5]), blend<0xaa>(lanes[6], lanes[7])));

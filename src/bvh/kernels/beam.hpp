@@ -194,6 +194,16 @@ struct Shadows {
     float x_low[8], x_high[8], y_low[8], y_high[8], depth[8];
 };
 
+// One box's shadow, in every lane.
+struct Shadow {
+    f32x8 x_low, x_high, y_low, y_high, depth;
+};
+
+RAYPICK_INLINE Shadow shadow_in(const Shadows& all, unsigned slot) {
+    return {splat(all.x_low[slot]), splat(all.x_high[slot]), splat(all.y_low[slot]),
+            splat(all.y_high[slot]), splat(all.depth[slot])};
+}
+
 struct Range {
     f32x8 low, high;
 };

@@ -28,7 +28,7 @@ struct Build {
 };
 
 // Items that are to become a subtree.
-struct Run {
+struct ItemRun {
     Extent extent;
     std::uint32_t begin, count;
     int side;
@@ -37,18 +37,19 @@ struct Run {
 };
 
 // Halving from here on would just reach the leaves within the depth limit.
-RAYPICK_INLINE bool must_halve(const Build& build, const Run& run) {
+RAYPICK_INLINE bool must_halve(const Build& build, const ItemRun& run) {
     return run.depth + 32 - __builtin_clz((run.count - 1) >> build.leaf_shift | 1) >= max_depth;
 }
 
-RAYPICK_INLINE void begin_halves(const Run& run, std::size_t on_left, int side, Fork& fork,
-                                 Run& left, Run& right) {
+RAYPICK_INLINE void begin_halves(const ItemRun& run, std::size_t on_left, int side, Fork& fork,
+                                 ItemRun& left, ItemRun& right) {
     const auto count = static_cast<std::uint32_t>(on_left);
     left = {no_extent(), run.begin, count, side, run.depth + 1, &fork.left};
     right = {no_extent(), run.begin + count, run.count - count, side, run.depth + 1, &fork.right};
 }
 
-inline void halve_run(const Build& build, const Run& run, Fork& fork, Run& left, Run& right) {
+inline void halve_run(const Build& build, const ItemRun& run, Fork& fork, ItemRun& left,
+                      ItemRun& right) {
     Item* items = build.items[run.side] + run.begin;
     begin_halves(run, split_in_half(items, run.count, run.extent, build.leaf_shift), run.side, fork,
                  left, right);
@@ -56,26 +57,26 @@ inline void halve_run(const Build& build, const Run& run, Fork& fork, Run& left,
     right.extent = measure(items + left.count, right.count);
 }
 
-[[gnu::noinline]] inline void split_run(const Build& build, const Run& run, Fork& fork, Run& left,
-                                        Run& right) {
+[[gnu::noinline]] inline void split_run(const Build& build, const ItemRun& run, Fork& fork,
+                                        ItemRun& left, ItemRun& right) {
     if (run.count == 2 || must_halve(build, run)) return halve_run(build, run, fork, left, right);
     const Item* items = build.items[run.side] + run.begin;
-    const Binning binning = binning_for(run.extent, run.count);
+    const BinScale scale = bin_scale_for(run.extent, run.count);
     Bins bins;
-    fill_bins(bins, binning, items, run.count);
-    const Split split = best_split(bins, binning.bins, run.count, run.extent.box, build.leaf_shift);
+    fill_bins(bins, scale, items, run.count);
+    const Split split = best_split(bins, scale.bins, run.count, run.extent.box, build.leaf_shift);
     if (split.bin == 0) return halve_run(build, run, fork, left, right);
     begin_halves(run, count_left(bins, split), 1 - run.side, fork, left, right);
     left.extent.box = split.left_box;
     right.extent.box = split.right_box;
     Item* copy = build.items[left.side];
-    partition(items, run.count, binning, split, copy + left.begin, copy + right.begin,
+    partition(items, run.count, scale, split, copy + left.begin, copy + right.begin,
               left.extent.centres, right.extent.centres);
 }
 
 // Returns false if the run is best left as a leaf.
-RAYPICK_INLINE bool try_to_split(const Build& build, const Run& run, Fork& fork, Run& left,
-                                 Run& right) {
+RAYPICK_INLINE bool try_to_split(const Build& build, const ItemRun& run, Fork& fork, ItemRun& left,
+                                 ItemRun& right) {
     const bool fits = run.count <= 1U << build.leaf_shift;
     const float area = fits ? half_area(run.extent.box, build.unit) : 0;
     if (fits && (run.count == 1 || area <= build.least_gain || run.depth >= max_depth))
@@ -87,8 +88,8 @@ RAYPICK_INLINE bool try_to_split(const Build& build, const Run& run, Fork& fork,
 }
 
 // Makes a run that has been split the fork at `index`, and returns its area.
-RAYPICK_INLINE float begin_fork(const Build& build, const Run& run, std::uint32_t index,
-                                const Run& left, const Run& right) {
+RAYPICK_INLINE float begin_fork(const Build& build, const ItemRun& run, std::uint32_t index,
+                                const ItemRun& left, const ItemRun& right) {
     *run.branch = {index, 0};
     const float area = half_area(run.extent.box, build.unit);
     if (area >= least_movable_area) build.boxes[index] = {left.extent.box, right.extent.box};
@@ -96,9 +97,9 @@ RAYPICK_INLINE float begin_fork(const Build& build, const Run& run, std::uint32_
 }
 
 // A run of n items has at most n - 1 forks, so it can take their places from its own `begin` on.
-inline void build_subtree(const Build& build, const Run& run, std::uint32_t& next_fork) {
+inline void build_subtree(const Build& build, const ItemRun& run, std::uint32_t& next_fork) {
     Fork& fork = build.tree.forks[next_fork];
-    Run left, right;
+    ItemRun left, right;
     if (!try_to_split(build, run, fork, left, right)) {
         for (std::uint32_t i = run.begin; i < run.begin + run.count; ++i)
             build.tree.ids[i] = build.items[run.side][i].id;
@@ -121,19 +122,19 @@ struct Share {
 inline constexpr std::size_t least_share = 1 << 13;
 
 // `split_run`, on several threads.
-inline void split_run_together(const Build& build, const Run& run, unsigned threads, Fork& fork,
-                               Run& left, Run& right) {
+inline void split_run_together(const Build& build, const ItemRun& run, unsigned threads, Fork& fork,
+                               ItemRun& left, ItemRun& right) {
     if (must_halve(build, run)) return halve_run(build, run, fork, left, right);
     const Item* items = build.items[run.side] + run.begin;
-    const Binning binning = binning_for(run.extent, run.count);
+    const BinScale scale = bin_scale_for(run.extent, run.count);
     const std::size_t grain = std::max<std::size_t>(least_share / 2, run.count / (4 * threads) + 1);
     const Buffer<Share> shares((run.count + grain - 1) / grain);
     parallel_for(run.count, grain, threads, [&](std::size_t begin, std::size_t end) {
-        fill_bins(shares[begin / grain].bins, binning, items + begin, end - begin);
+        fill_bins(shares[begin / grain].bins, scale, items + begin, end - begin);
     });
     Bins bins = shares[0].bins;
     for (std::size_t i = 1; i < shares.size(); ++i) merge_bins(bins, shares[i].bins);
-    const Split split = best_split(bins, binning.bins, run.count, run.extent.box, build.leaf_shift);
+    const Split split = best_split(bins, scale.bins, run.count, run.extent.box, build.leaf_shift);
     if (split.bin == 0) return halve_run(build, run, fork, left, right);
 
     begin_halves(run, count_left(bins, split), 1 - run.side, fork, left, right);
@@ -147,7 +148,7 @@ inline void split_run_together(const Build& build, const Run& run, unsigned thre
         Share& share = shares[begin / grain];
         share.left.box = split.left_box;
         share.right.box = split.right_box;
-        partition(items + begin, end - begin, binning, split, copy + share.to_left,
+        partition(items + begin, end - begin, scale, split, copy + share.to_left,
                   copy + share.to_right, share.left.centres, share.right.centres);
     });
     for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -157,15 +158,15 @@ inline void split_run_together(const Build& build, const Run& run, unsigned thre
 }
 
 // Splits large runs together until there are enough small ones to deal out.
-inline void build_in_parallel(const Build& build, const Run& whole, unsigned threads) {
+inline void build_in_parallel(const Build& build, const ItemRun& whole, unsigned threads) {
     const std::size_t small = std::max<std::size_t>(least_share, whole.count / (8 * threads));
-    std::vector<Run> runs{whole};
+    std::vector<ItemRun> runs{whole};
     std::vector<std::pair<Fork*, float>> upper;  // Parents first.
     for (std::size_t i = 0; i < runs.size(); ++i) {
         while (runs[i].count > small) {
-            const Run run = runs[i];
+            const ItemRun run = runs[i];
             Fork halves;
-            Run right;
+            ItemRun right;
             split_run_together(build, run, threads, halves, runs[i], right);
             // The last place of the left run, which no fork below needs.
             const float area = begin_fork(build, run, right.begin - 1, runs[i], right);
@@ -192,7 +193,7 @@ inline Shape build_shape(Item* items, std::size_t count, Level level, unsigned t
     const Buffer<ForkBoxes> boxes(count, Filling::sparse);
     const Buffer<std::uint32_t> ids(count + width);
     Branch root{};
-    const Run whole{measure(items, count), 0, static_cast<std::uint32_t>(count), 0, 0, &root};
+    const ItemRun whole{measure(items, count), 0, static_cast<std::uint32_t>(count), 0, 0, &root};
     const unsigned leaf_shift = level == Level::top ? 0 : 3;
     const f32x8 unit = unit_for(whole.extent.box);
     // Four leaves' share of the whole, which keeps the memory that this costs to a few percent.

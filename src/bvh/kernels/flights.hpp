@@ -8,6 +8,7 @@
 
 #include <cstddef>
 
+#include "bvh/kernels/pair_list.hpp"
 #include "bvh/kernels/ray_stack.hpp"
 #include "bvh/kernels/ray_state.hpp"
 
@@ -26,7 +27,8 @@ RAYPICK_INLINE std::size_t take_lowest(FlightSet& set) {
     return i;
 }
 
-RAYPICK_INLINE unsigned size_of(FlightSet set) { return __builtin_popcountll(set); }
+using simd::RAYPICK_ISA::count_of;
+RAYPICK_INLINE unsigned count_of(FlightSet set) { return __builtin_popcountll(set); }
 
 // Too large for a small thread's stack, though little of it is ever touched.
 struct Flights {
@@ -36,8 +38,8 @@ struct Flights {
     Frame* top[rays_in_flight];
     unsigned tag[rays_in_flight];  // For whoever launched it.
     FlightSet flying = 0;
-    bool at_top_level = false;  // False while every ray has started inside an object.
-    RayState unwanted;          // Where lanes that are not launched are written.
+    bool two_levels = false;  // False while every ray has started inside an object.
+    RayState unwanted;        // Where lanes that are not launched are written.
     // An odd number of cache lines each, so that they spread over the cache's sets.
     Frame stacks[rays_in_flight][2 * max_depth + 1];
 
@@ -55,7 +57,7 @@ struct Flights {
     }
 
     [[nodiscard]] RAYPICK_INLINE bool has_room_for(unsigned count) const {
-        return size_of(flying) + count <= rays_in_flight;
+        return count_of(flying) + count <= rays_in_flight;
     }
 
     [[nodiscard]] RAYPICK_INLINE const Leaf& leaf(std::size_t i) const {
@@ -63,9 +65,9 @@ struct Flights {
     }
 
     // The one for the level of the next link.
-    template <bool two_levels>
+    template <bool either_level>
     [[nodiscard]] RAYPICK_INLINE const SlabRay& slab(std::size_t i) const {
-        return states[i].slabs[two_levels ? next[i] & 1 : 0];
+        return states[i].slabs[either_level ? level_of(next[i]) : 0];
     }
 };
 
@@ -186,13 +188,13 @@ template <bool any_hit, bool two_levels>
 
 // Each loop costs something to start and to leave, so the rarer steps wait for company.
 RAYPICK_INLINE FlightSet if_worth_a_loop(FlightSet waiting, FlightSet at_nodes) {
-    return size_of(waiting) > size_of(at_nodes) ? waiting : 0;
+    return count_of(waiting) > count_of(at_nodes) ? waiting : 0;
 }
 
 // What the later steps read is fetched during the first.
 template <bool any_hit, bool two_levels>
 RAYPICK_INLINE void take_round(const Job& job, Flights& flights) {
-    const FlightSet at_nodes = flights.at(Kind::mesh_node, 6);
+    const FlightSet at_nodes = flights.at(Kind::mesh_node, not_node_bits);
     const FlightSet at_leaves = if_worth_a_loop(flights.at(Kind::leaf), at_nodes);
     const FlightSet at_objects =
         two_levels ? if_worth_a_loop(flights.at(Kind::object), at_nodes) : 0;
@@ -210,7 +212,7 @@ RAYPICK_INLINE void take_round(const Job& job, Flights& flights) {
 [[gnu::noinline]] inline FlightSet advance(const Job& job, Flights& flights) {
     const FlightSet landed = flights.at(Kind::none) & flights.flying;
     flights.flying &= ~landed;
-    if (flights.at_top_level) {
+    if (flights.two_levels) {
         job.any_hit ? take_round<true, true>(job, flights) : take_round<false, true>(job, flights);
     } else {
         job.any_hit ? take_round<true, false>(job, flights)

@@ -33,12 +33,9 @@ RAYPICK_INLINE void scatter_fields(RayState* const (&states)[8], std::size_t off
 
 // `RayState::shear` and `axes`.
 RAYPICK_INLINE Quads shear_fields(const Vec3x8& d) {
-    const auto of_longest = [&](f32x8 x, f32x8 y, f32x8 z) RAYPICK_INLINE_LAMBDA {
-        return select(abs(d.x) == largest_of(d), x, select(abs(d.y) == largest_of(d), y, z));
-    };
-    const f32x8 longest = of_longest(d.x, d.y, d.z);
+    const f32x8 longest = for_longest_axis(d, d);
     return {d.x / longest, d.y / longest, d.z / longest,
-            of_longest(shear_axes_for(0), shear_axes_for(1), shear_axes_for(2))};
+            for_longest_axis(d, {shear_axes_for(0), shear_axes_for(1), shear_axes_for(2)})};
 }
 
 // `slab` is the offset of the states' `SlabRay`.
@@ -90,7 +87,7 @@ RAYPICK_INLINE void launch(const World& world, Flights& flights, const Start& st
         scatter_fields(states, offsetof(RayState, shear), shear_fields(d));
         aim_eight(states, offsetof(RayState, slabs), eight, splat(0.0f));
     } else {
-        flights.at_top_level = true;
+        flights.two_levels = true;
         scatter_fields(states, offsetof(RayState, world_direction), {d.x, d.y, d.z, d.z});
         aim_eight(states, offsetof(RayState, slabs) + sizeof(SlabRay), eight,
                   top_margin(world, largest_of(o), largest_of(d)));

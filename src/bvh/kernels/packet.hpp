@@ -3,6 +3,8 @@
 #pragma once
 
 #include "bvh/kernels/packet_steps.hpp"
+#include "bvh/kernels/slab.hpp"
+#include "bvh/kernels/triangle_cull.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {

@@ -1,7 +1,11 @@
 // Eight rays against one triangle, and their hits so far. Plain packets and tiles share these.
 #pragma once
 
-#include "bvh/kernels/single.hpp"
+#include <bit>
+#include <cstddef>
+
+#include "bvh/kernels/rays.hpp"
+#include "bvh/kernels/triangle.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {

@@ -28,7 +28,7 @@ struct alignas(cache_line) Frame {
     SlotQueue queue;
 };
 
-// The bottom leads to `no_link`, and its second bit keeps it from being popped.
+// The bottom leads to `no_link`, where a ray ends. Its second bit keeps the top in the stack then.
 RAYPICK_INLINE Frame* empty_stack(Frame* frames) {
     static constexpr Link end[] = {no_link};
     frames->links = end;

@@ -41,6 +41,8 @@ struct RayState {
     const Double3* world_origin;
 };
 
+static_assert(offsetof(RayState, best) == offsetof(RayState, origin) + 48);
+
 RAYPICK_INLINE float* field_of(RayState& state, std::size_t offset) {
     return reinterpret_cast<float*>(reinterpret_cast<std::byte*>(&state) + offset);
 }
@@ -55,6 +57,7 @@ RAYPICK_INLINE void enter_object(RayState& state, const Instance& instance, std:
     store_low(field_of(state, offsetof(RayState, origin)), blend<8>(origin, splat(state.t_min)));
     store_low(field_of(state, offsetof(RayState, direction)),
               blend<8>(direction, splat(state.t_max)));
+    // The longest axis. With NaN none is, and any will do.
     const unsigned z = lowest(lane_bits(abs(direction) == largest_axis(direction)) | 4);
     store_low(field_of(state, offsetof(RayState, shear)),
               blend<8>(direction / splat(state.direction[z]), shear_axes_for(z)));

@@ -103,6 +103,12 @@ inline double largest_of(const Double3& a) {
 }
 using simd::RAYPICK_ISA::largest_of;
 
+// In each lane, the one of `choices` for the axis that `axes_along` would make z.
+RAYPICK_INLINE f32x8 for_longest_axis(const Vec3x8& d, const Vec3x8& choices) {
+    return select(abs(d.z) >= max(abs(d.x), abs(d.y)), choices.z,
+                  select(abs(d.x) > abs(d.y), choices.x, choices.y));
+}
+
 // x * 0 is zero for finite numbers alone.
 RAYPICK_INLINE bool is_good(const Ray& ray) {
     const f64x4 zero = splat(0.0);
@@ -217,21 +223,6 @@ RAYPICK_INLINE Vec3x8 relative_to(const Origins& origins, const Double3& point) 
     const Vec3x4 low = origins.half(0) - splat3(point);
     const Vec3x4 high = origins.half(4) - splat3(point);
     return {narrow(low.x, high.x), narrow(low.y, high.y), narrow(low.z, high.z)};
-}
-
-// Rays along the model's direction start at its origin, plus x and y along the two lesser axes,
-// plus `start` times the direction.
-struct ParallelSpots {
-    f32x8 x, y, start;
-};
-
-RAYPICK_INLINE ParallelSpots parallel_spots(const Origins& origins, const Ray& model,
-                                            const Axes& axes) {
-    float offset[3][8];
-    store3(offset, relative_to(origins, model.origin));
-    const f32x8 start = load(offset[axes.z]) / splat(model.direction[axes.z]);
-    return {fma(start, splat(-model.direction[axes.x]), load(offset[axes.x])),
-            fma(start, splat(-model.direction[axes.y]), load(offset[axes.y])), start};
 }
 
 // Loads `rays[from]` on, of `count`, and cuts them. Returns the lanes that can hit anything.

@@ -42,7 +42,7 @@ public:
         add(root, box, none);
         for (; most_forks > 0 && !largest.empty(); --most_forks) {
             const auto [area, index] = largest.top();
-            if (area < least_movable_area) break;
+            if (!(area >= least_movable_area)) break;
             largest.pop();
             const std::uint32_t fork = limbs_[index].branch.index;
             const int left = add(tree.forks[fork].left, boxes[fork].left, index);

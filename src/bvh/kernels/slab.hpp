@@ -46,14 +46,15 @@ struct SlabTerms {
     f32x8 inverse, near_offset, far_offset;
 };
 
-// True where neither the reciprocal nor an offset can overflow.
+// True where the reciprocal is finite, and no offset overflows in a way that culls.
 RAYPICK_INLINE mask8 fits_floats(f32x8 origin, f32x8 direction, f32x8 margin) {
     return abs(origin) + (margin + splat(1.0f)) < abs(direction) * splat(0x1p120f);
 }
 
 // The `lanes` are one ray's axes, or one axis of eight rays. Every box grows by `margin`, and by
 // the origin's share of `slab_error` and `drift`. The sizes are in the maximum norm. An axis that
-// would overflow even when raised is NaN.
+// would overflow even when raised is NaN, and culls nothing: that takes a direction shorter than
+// 2^-74 of 1 + |origin|.
 template <unsigned lanes>
 RAYPICK_INLINE SlabTerms slab_terms(f32x8 origin, f32x8 direction, f32x8 margin, f32x8 origin_size,
                                     f32x8 direction_size) {
@@ -103,6 +104,8 @@ struct alignas(cache_line) SlabRay {
     float t_max;
     const std::byte* tree;
 };
+
+static_assert(offsetof(SlabRay, near_offset) == 16 && offsetof(SlabRay, far_offset) == 32);
 
 RAYPICK_INLINE Interval range_of(const SlabRay& ray) {
     return {splat(ray.t_min), splat(ray.t_max)};

@@ -72,16 +72,16 @@ inline Extent measure(const Item* items, std::size_t count) {
 inline constexpr unsigned most_bins = 32;
 
 // Takes a centre to its bin along each axis. An axis with no room to split has only bin 0.
-struct Binning {
-    f32x8 start, scale;
+struct BinScale {
+    f32x8 start, per_unit;
     unsigned bins;
 
     [[nodiscard]] RAYPICK_INLINE f32x8 place(f32x8 centre) const {
-        return (centre - start) * scale;
+        return (centre - start) * per_unit;
     }
 };
 
-RAYPICK_INLINE Binning binning_for(const Extent& extent, std::size_t count) {
+RAYPICK_INLINE BinScale bin_scale_for(const Extent& extent, std::size_t count) {
     const unsigned bins = count > 128 ? most_bins : count > 8 ? 16 : 8;
     const f32x8 sides = sides_of(extent.centres);
     const mask8 roomy = (sides > splat(0x1p-100f)) & mask_of(7);
@@ -94,10 +94,10 @@ struct Bins {
     std::uint32_t counts[3][most_bins];
 };
 
-RAYPICK_INLINE void fill_bins(Bins& bins, const Binning& binning, const Item* items,
+RAYPICK_INLINE void fill_bins(Bins& bins, const BinScale& scale, const Item* items,
                               std::size_t count) {
     for (int axis = 0; axis < 3; ++axis) {
-        for (unsigned from = 0; from < binning.bins; from += 8) {
+        for (unsigned from = 0; from < scale.bins; from += 8) {
             for (unsigned i = 0; i < 8; ++i) bins.boxes[axis][from + i] = splat(infinity);
             store(bins.counts[axis] + from, splat(0U));
         }
@@ -105,7 +105,7 @@ RAYPICK_INLINE void fill_bins(Bins& bins, const Binning& binning, const Item* it
     for (std::size_t i = 0; i < count; ++i) {
         const f32x8 box = box_of(items[i]);
         std::uint32_t bin[8];
-        store(bin, truncate(binning.place(centre_of(box))));
+        store(bin, truncate(scale.place(centre_of(box))));
         const std::uint32_t at[3] = {bin[0], bin[1], bin[2]};
         for (int axis = 0; axis < 3; ++axis) {
             bins.boxes[axis][at[axis]] = min(bins.boxes[axis][at[axis]], box);
@@ -187,7 +187,7 @@ RAYPICK_INLINE Split best_split(const Bins& bins, unsigned bin_count, std::size_
 }
 
 // Copies the items to their sides in their order, and gives each side's centres.
-RAYPICK_INLINE void partition(const Item* items, std::size_t count, const Binning& binning,
+RAYPICK_INLINE void partition(const Item* items, std::size_t count, const BinScale& scale,
                               const Split& split, Item* left, Item* right, f32x8& left_centres,
                               f32x8& right_centres) {
     const u32x8 axis = splat(split.axis);
@@ -197,7 +197,7 @@ RAYPICK_INLINE void partition(const Item* items, std::size_t count, const Binnin
     for (std::size_t i = 0; i < count; ++i) {
         const f32x8 box = box_of(items[i]);
         const f32x8 centre = centre_of(box);
-        const mask8 goes_left = permute(binning.place(centre), axis) < edge;
+        const mask8 goes_left = permute(scale.place(centre), axis) < edge;
         // NaN leaves the other side's bounds alone.
         on_left = min(as_floats(as_bits(centre) | (as_bits(goes_left) ^ splat(~0U))), on_left);
         on_right = min(as_floats(as_bits(centre) | as_bits(goes_left)), on_right);

@@ -7,17 +7,28 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
-// The slopes on the face that `axes_along` would choose.
+// Rays along the model's direction start at its origin, plus x and y along the two lesser axes,
+// plus `start` times the direction.
+struct ParallelSpots {
+    f32x8 x, y, start;
+};
+
+RAYPICK_INLINE ParallelSpots parallel_spots(const Origins& origins, const Ray& model,
+                                            const Axes& axes) {
+    float offset[3][8];
+    store3(offset, relative_to(origins, model.origin));
+    const f32x8 start = load(offset[axes.z]) / splat(model.direction[axes.z]);
+    return {fma(start, splat(-model.direction[axes.x]), load(offset[axes.x])),
+            fma(start, splat(-model.direction[axes.y]), load(offset[axes.y])), start};
+}
+
+// The slopes on a face of a cube.
 RAYPICK_INLINE Quads diverging_spots(const Vec3x8& d) {
-    const mask8 along_z = abs(d.z) >= max(abs(d.x), abs(d.y));
-    const mask8 along_x = abs(d.x) > abs(d.y);
-    const auto choose = [&](f32x8 for_x, f32x8 for_y, f32x8 for_z) __attribute__((always_inline)) {
-        return select(along_z, for_z, select(along_x, for_x, for_y));
-    };
-    const f32x8 scale = splat(1.0f) / choose(d.x, d.y, d.z);
-    const u32x8 face =
-        truncate(choose(splat(0.0f), splat(2.0f), splat(4.0f))) + (as_bits(scale) >> splat(31U));
-    return {choose(d.y, d.z, d.x) * scale, choose(d.z, d.x, d.y) * scale, as_floats(face), scale};
+    const f32x8 scale = splat(1.0f) / for_longest_axis(d, d);
+    const u32x8 face = truncate(for_longest_axis(d, {splat(0.0f), splat(2.0f), splat(4.0f)})) +
+                       (as_bits(scale) >> splat(31U));
+    return {for_longest_axis(d, {d.y, d.z, d.x}) * scale,
+            for_longest_axis(d, {d.z, d.x, d.y}) * scale, as_floats(face), scale};
 }
 
 // The spots of `count` rays, `step` apart, that share something with `model`.

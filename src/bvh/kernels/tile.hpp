@@ -1,5 +1,9 @@
 // Tiles: up to 32 packets that walk the trees together, as one beam. Boxes are tested against the
 // beam and the packets' rectangles, never against rays.
+//
+// tile_image.hpp and tile_loose.hpp fill a `Tile` (tile_state.hpp), with the help of
+// tile_setup.hpp, and call `trace_tile`. That walks the nodes with beam.hpp, tests each leaf in
+// tile_leaf.hpp, and sends rays on alone in tile_handoff.hpp.
 #pragma once
 
 #include <cmath>
@@ -100,10 +104,10 @@ template <Shared shared>
     tile.context.flipped = instance.flipped;
     tile.instance = &instance;
     tile.turn = turn_of(instance);
-    tile.moved = 0;
+    tile.moved_packets = 0;
     BeamView& view = tile.view;
     view_object<shared>(view, tile.beam, instance);
-    store3(tile.shared, splat3(shared == Shared::origin ? view.origin : view.forward));
+    store3(tile.common, splat3(shared == Shared::origin ? view.origin : view.forward));
     const Link link = root_for(*tile.context.job, instance);
     if (!is_node(link)) return visit_leaf<shared>(tile, leaf_at(instance.tree, link), packets);
 

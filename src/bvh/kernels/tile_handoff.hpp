@@ -54,24 +54,14 @@ template <Shared shared>
     update_most_depths<shared>(tile, changed);
 }
 
-// One box's shadow, in every lane.
-struct Shadow {
-    f32x8 x_low, x_high, y_low, y_high, depth;
-};
-
-RAYPICK_INLINE Shadow shadow_in(const Shadows& all, unsigned slot) {
-    return {splat(all.x_low[slot]), splat(all.x_high[slot]), splat(all.y_low[slot]),
-            splat(all.y_high[slot]), splat(all.depth[slot])};
-}
-
 // Sends the rays in a shadow on from `link`, which is at the top level or in the current object.
 template <Shared shared>
 [[gnu::noinline]] void hand_off(Tile& tile, Link link, const Shadow& shadow, PacketSet packets) {
     const Job& job = *tile.context.job;
-    const bool top = kind_of(link) == Kind::top_node || kind_of(link) == Kind::object;
+    const bool top_level = level_of(link) == 1;
     const Start start =
-        top ? Start{job.world->tree, link, no_id, false}
-            : Start{tile.view.tree, link, tile.context.object, tile.context.flipped};
+        top_level ? Start{job.world->tree, link, no_id, false}
+                  : Start{tile.view.tree, link, tile.context.object, tile.context.flipped};
     if (!tile.flights) tile.flights.reset(new Flights);  // make_unique would zero the stacks.
     for (; packets != 0; packets &= packets - 1) {
         const unsigned p = lowest(packets);
@@ -87,13 +77,13 @@ template <Shared shared>
         while (!tile.flights->has_room_for(count_of(lanes))) advance_lone_rays<shared>(tile);
 
         Launch eight{{}, {load3(packet.packet.direction), packet.packet.t_min, packet.packet.t}};
-        if (top) {
+        if (top_level) {
             if constexpr (shared == Shared::origin) fill_origins(tile.origins[p], tile.beam.origin);
             eight.origin = relative_to(tile.origins[p], job.world->centre);
         } else {
             move_packets<shared>(tile, 1U << p);
-            eight.origin = load3(shared == Shared::origin ? tile.shared : packet.moved);
-            eight.rays.direction = load3(shared == Shared::origin ? packet.moved : tile.shared);
+            eight.origin = load3(shared == Shared::origin ? tile.common : packet.moved);
+            eight.rays.direction = load3(shared == Shared::origin ? packet.moved : tile.common);
         }
         launch(*job.world, *tile.flights, start, eight, lanes,
                [&](std::size_t flight, unsigned lane) {
@@ -101,7 +91,7 @@ template <Shared shared>
                    RayState& state = tile.flights->states[flight];
                    state.row = (*tile.context.rows)[ray];
                    state.world_origin = &tile.beam.origin;
-                   if (shared == Shared::origin || !top) return;
+                   if (shared == Shared::origin || !top_level) return;
                    const auto& axes = tile.origins[p].axes;
                    state.world_origin =
                        &(tile.lone_origins[ray] = {axes[0][lane], axes[1][lane], axes[2][lane]});

@@ -31,10 +31,10 @@ template <Shared shared>
 void trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, std::size_t end) {
     // The tile's rows, which only a filter or a lone ray needs.
     std::uint32_t offsets[tile_rays];
-    const auto width = static_cast<std::uint32_t>(grid.width);
-    const u32x8 in_packet = lanes_of(0U, 1U, 2U, 3U, width, width + 1, width + 2, width + 3);
+    const auto pitch = static_cast<std::uint32_t>(grid.width);
+    const u32x8 in_packet = lanes_of(0U, 1U, 2U, 3U, pitch, pitch + 1, pitch + 2, pitch + 3);
     for (unsigned i = 0; i < tile_rays; i += 8)
-        store(offsets + i, in_packet + splat(image_y(i) * width + image_x(i)));
+        store(offsets + i, in_packet + splat(image_y(i) * pitch + image_x(i)));
     Rows rows{0, offsets, tile_rays};
     Tile tile;
     tile.context = hit_context(job, rows);
@@ -63,13 +63,13 @@ void trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, s
             begin_camera_packet<shared>(tile, p, grid, from_middle(grid, x, y), inside);
             // A row of the tile's answers is five or six cache lines, and there are two packets for
             // each.
-            prefetch_lines<3>(job.hits, sizeof(Hit) * (rows.first + std::size_t{p / 2} * width) +
+            prefetch_lines<3>(job.hits, sizeof(Hit) * (rows.first + std::size_t{p / 2} * pitch) +
                                             p % 2 * 3 * cache_line);
         }
         trace_tile<shared>(tile, tile_packets);
         for (unsigned p = 0; p < tile_packets; ++p) {
             const std::size_t upper = rows[8 * p];
-            const std::size_t lower = upper + width;
+            const std::size_t lower = upper + pitch;
             const std::size_t row[8] = {upper, upper + 1, upper + 2, upper + 3,
                                         lower, lower + 1, lower + 2, lower + 3};
             store_packet(job, tile.packets[p].packet, row, lanes[p]);

@@ -2,6 +2,7 @@
 // against all eight in one go, and only the pairs that are left meet their rays.
 #pragma once
 
+#include "bvh/kernels/pair_list.hpp"
 #include "bvh/kernels/tile_state.hpp"
 
 RAYPICK_SIMD_BEGIN
@@ -59,7 +60,7 @@ RAYPICK_INLINE TriangleTerms leaf_terms(const BeamView& view, const Leaf& leaf) 
 // Adds the error to the cull, and leaves to `intersect` the triangles that are not `easy`. `turned`
 // has the sign bit of those that were turned, which are met from behind.
 RAYPICK_INLINE void finish_leaf(const Tile& tile, const Leaf& leaf, f32x8 turned, f32x8 error,
-                                mask8 side_is_known, mask8 easy, f32x8 edge_error, LeafCull& cull,
+                                mask8 side_is_known, mask8 easy, f32x8 worst_error, LeafCull& cull,
                                 LeafTerms& terms) {
     cull.lanes = live_lanes(leaf);
     if (const Sides sides = tile.context.job->sides; !sides.front || !sides.back) {
@@ -70,7 +71,7 @@ RAYPICK_INLINE void finish_leaf(const Tile& tile, const Leaf& leaf, f32x8 turned
         cull.lanes &= ~(unwanted & lane_bits(cull.det.at_middle - swing > error));
         easy = and_not(easy, mask_of(unwanted));
     }
-    store(terms.edge_error, select(easy, edge_error, splat(infinity)));
+    store(terms.edge_error, select(easy, worst_error, splat(infinity)));
     const f32x8 margin = select(side_is_known, error, splat(not_a_number));
     cull.w = cull.det - cull.u - cull.v;
     cull.u.at_middle = cull.u.at_middle + margin;
@@ -86,25 +87,25 @@ RAYPICK_INLINE Linear along_beam(const BeamView& view, const Vec3x8& a) {
 // More than enough to cover the rounding of a guard that is rearranged here.
 inline constexpr float guard_slack = 1.001f;
 
-RAYPICK_INLINE LeafCull prepare_diverging(const Tile& tile, const Leaf& leaf, LeafTerms& shared) {
+RAYPICK_INLINE LeafCull prepare_diverging(const Tile& tile, const Leaf& leaf, LeafTerms& out) {
     const BeamView& view = tile.view;
     TriangleTerms terms = leaf_terms(view, leaf);
     const f32x8 c = dot(terms.s, terms.n);
     Vec3x8 n = flip_sign(terms.n, c);
     Vec3x8 a = flip_sign(terms.a, c);
     Vec3x8 b = flip_sign(terms.b, c);
-    store3(shared.n, n);
-    store3(shared.a, a);
-    store3(shared.b, b);
-    store(shared.c_or_det, abs(c));
+    store3(out.n, n);
+    store3(out.a, a);
+    store3(out.b, b);
+    store(out.c_or_det, abs(c));
 
     Vec3x8 normal = normal_size(terms);
     const f32x8 weighted_reach = weighted_size(normal, terms.reach);
     Vec3x8 term_sizes = edge_term_sizes(terms);
     Vec3x8 longest = splat3(view.size) * splat(tile.beam.largest_scale);
     const f32x8 longest_error = edge_error(term_sizes, longest);
-    store(shared.least, max(weighted_size(normal, longest) * splat(guard_slack / most_cancellation),
-                            longest_error * splat(least_det_per_error)));
+    store(out.least, max(weighted_size(normal, longest) * splat(guard_slack / most_cancellation),
+                         longest_error * splat(least_det_per_error)));
 
     // The edge error, as much again for the terms along `right` and `down`, and the beam's slack.
     const f32x8 error = dot_plus(splat3(view.slack), term_sizes,
@@ -116,29 +117,29 @@ RAYPICK_INLINE LeafCull prepare_diverging(const Tile& tile, const Leaf& leaf, Le
     LeafCull cull{along_beam(view, a), along_beam(view, b),    {},
                   along_beam(view, n), {-least_c, zero, zero}, 0};
     finish_leaf(tile, leaf, c, error, least_c > zero, c_is_precise(c, weighted_reach),
-                longest_error, cull, shared);
+                longest_error, cull, out);
     return cull;
 }
 
 // Moving the origin by `right` changes U by -e2 . (d x right), V by e1 . (d x right), and c by
 // -N . right.
-RAYPICK_INLINE LeafCull prepare_parallel(const Tile& tile, const Leaf& leaf, LeafTerms& shared) {
+RAYPICK_INLINE LeafCull prepare_parallel(const Tile& tile, const Leaf& leaf, LeafTerms& out) {
     const BeamView& view = tile.view;
     TriangleTerms terms = leaf_terms(view, leaf);
     const f32x8 det = dot(splat3(view.forward), terms.n);
     Vec3x8 d = flip_sign(splat3(view.forward), det);
     Vec3x8 n = flip_sign(terms.n, det);
-    store3(shared.n, n);
-    store3(shared.a, terms.e1);
-    store3(shared.b, terms.e2);
-    store3(shared.direction, d);
-    store(shared.c_or_det, abs(det));
+    store3(out.n, n);
+    store3(out.a, terms.e1);
+    store3(out.b, terms.e2);
+    store3(out.direction, d);
+    store(out.c_or_det, abs(det));
 
     Vec3x8 normal = normal_size(terms);
     terms.reach = (terms.reach + splat3(view.size) * splat(2.0f)) * splat(guard_slack);
     const f32x8 weighted_reach = weighted_size(normal, terms.reach);
     const f32x8 farthest_error = edge_error(edge_term_sizes(terms), abs(d));
-    store(shared.least, weighted_reach * splat(guard_slack / (2 * most_cancellation)));
+    store(out.least, weighted_reach * splat(guard_slack / (2 * most_cancellation)));
     const mask8 precise = det_is_precise(det, weighted_size(normal, abs(d))) &
                           (abs(det) > farthest_error * splat(least_det_per_error));
 
@@ -159,7 +160,7 @@ RAYPICK_INLINE LeafCull prepare_parallel(const Tile& tile, const Leaf& leaf, Lea
         {abs(det), zero, zero},
         {c_error - dot(terms.s, n), dot(splat3(view.right), n), dot(splat3(view.down), n)},
         0};
-    finish_leaf(tile, leaf, det, error, abs(det) > error, precise, farthest_error, cull, shared);
+    finish_leaf(tile, leaf, det, error, abs(det) > error, precise, farthest_error, cull, out);
     return cull;
 }
 
@@ -187,8 +188,8 @@ RAYPICK_INLINE void list_pairs(const Tile& tile, const LeafCull& cull, PacketSet
 template <Shared shared>
 [[gnu::noinline]] void test_hard_pair(Tile& tile, const Leaf& leaf, unsigned p, unsigned index) {
     TilePacket& packet = tile.packets[p];
-    const auto* origins = shared == Shared::origin ? &tile.shared : &packet.moved;
-    const auto* directions = shared == Shared::origin ? &packet.moved : &tile.shared;
+    const auto* origins = shared == Shared::origin ? &tile.common : &packet.moved;
+    const auto* directions = shared == Shared::origin ? &packet.moved : &tile.common;
     test_triangle(tile.context, packet.packet, 8 * p, {origins, directions, &leaf, index});
 }
 

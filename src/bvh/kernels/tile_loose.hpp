@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bvh/kernels/single.hpp"
+#include "bvh/kernels/spots.hpp"
 #include "bvh/kernels/tile_setup.hpp"
 
 RAYPICK_SIMD_BEGIN

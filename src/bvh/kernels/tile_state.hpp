@@ -26,8 +26,8 @@ struct TilePacket {
     Packet packet;
     f32x8 x, y;   // Before the tile's middle is subtracted.
     f32x8 scale;  // Or start: see Beam.
-    float moved[3]
-               [8];  // The directions in the current object or, if those are shared, the origins.
+    // The directions in the current object or, if those are shared, the origins.
+    float moved[3][8];
 };
 
 struct Tile {
@@ -35,7 +35,7 @@ struct Tile {
     const PacketBounds* bounds;
     alignas(32) float most_depth[tile_packets];  // With t's slack.
     TilePacket packets[tile_packets];
-    Origins origins[tile_packets];  // Only if the direction is shared.
+    Origins origins[tile_packets];  // If the origin is shared, filled only where needed.
     HitContext context;
     float middle_x, middle_y;
     float spacing;  // Between neighbouring rays, in x and y.
@@ -48,8 +48,8 @@ struct Tile {
     const Instance* instance;
     BeamView view;
     Turn turn;
-    PacketSet moved;
-    float shared[3][8];  // The origin or the direction, in every lane.
+    PacketSet moved_packets;
+    float common[3][8];  // The origin or the direction, in every lane.
 };
 
 template <Shared shared>
@@ -76,7 +76,7 @@ RAYPICK_INLINE void update_most_depths(Tile& tile, PacketSet packets) {
 // Brings some packets into the current object's space, if they are not there yet.
 template <Shared shared>
 RAYPICK_INLINE void move_packets(Tile& tile, PacketSet packets) {
-    for (PacketSet rest = packets & ~tile.moved; rest != 0; rest &= rest - 1) {
+    for (PacketSet rest = packets & ~tile.moved_packets; rest != 0; rest &= rest - 1) {
         TilePacket& packet = tile.packets[lowest(rest)];
         if constexpr (shared == Shared::origin) {
             move_directions(tile.turn, load3(packet.packet.direction), packet.moved);
@@ -84,7 +84,7 @@ RAYPICK_INLINE void move_packets(Tile& tile, PacketSet packets) {
             move_origins(*tile.instance, tile.origins[lowest(rest)], packet.moved);
         }
     }
-    tile.moved |= packets;
+    tile.moved_packets |= packets;
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

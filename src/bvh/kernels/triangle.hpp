@@ -8,9 +8,6 @@
 // so that rays with one origin share N, A, B and c, and every kernel does the same operations.
 #pragma once
 
-#include <bit>
-#include <cstring>
-
 #include "bvh/job.hpp"
 #include "bvh/kernels/triangle_fallback.hpp"
 #include "bvh/layout.hpp"
@@ -134,20 +131,7 @@ struct SeparatePairs {
     [[nodiscard]] RAYPICK_INLINE Vec3x8 vertex(int k) const { return load3(pairs->vertices[k]); }
 };
 
-// Up to 32 x 8 pairs of something and a leaf's lane, each as 8 * index + lane.
-struct PairList {
-    std::uint8_t pairs[256 + 8];
-    unsigned count;
-};
-
-// Appends without a branch, and returns the new count.
-RAYPICK_INLINE unsigned list_lanes(PairList& list, unsigned count, std::size_t index,
-                                   unsigned lanes) {
-    const std::uint64_t pairs =
-        std::bit_cast<std::uint64_t>(simd::lanes_in_set[lanes]) + index * 0x0808080808080808U;
-    std::memcpy(list.pairs + count, &pairs, 8);
-    return count + count_of(lanes);
-}
+static_assert(dead_lane == 1U << 31, "it is read as a sign bit");
 
 RAYPICK_INLINE unsigned live_lanes(const Leaf& leaf) {
     return ~sign_bits(as_floats(load(leaf.ids))) & 0xff;

@@ -1,0 +1,47 @@
+// Listing the triangles that are left for the full test, so that its loop has no gaps.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "simd/simd.hpp"
+
+namespace raypick::bvh {
+
+// For each set of lanes, their numbers from the lowest up.
+inline constexpr auto lanes_in_set = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (unsigned set = 0; set < 256; ++set) {
+        int count = 0;
+        for (std::uint8_t lane = 0; lane < 8; ++lane) {
+            if ((set >> lane & 1) != 0) table[set][count++] = lane;
+        }
+    }
+    return table;
+}();
+
+}  // namespace raypick::bvh
+
+RAYPICK_SIMD_BEGIN
+namespace raypick::bvh::RAYPICK_ISA {
+
+// Up to 32 x 8 pairs of something and a leaf's lane, each as 8 * index + lane.
+struct PairList {
+    std::uint8_t pairs[256 + 8];
+    unsigned count;
+};
+
+// Appends without a branch, and returns the new count.
+RAYPICK_INLINE unsigned list_lanes(PairList& list, unsigned count, std::size_t index,
+                                   unsigned lanes) {
+    const std::uint64_t pairs =
+        std::bit_cast<std::uint64_t>(lanes_in_set[lanes]) + index * 0x0808080808080808U;
+    std::memcpy(list.pairs + count, &pairs, 8);
+    return count + simd::RAYPICK_ISA::count_of(lanes);
+}
+
+}  // namespace raypick::bvh::RAYPICK_ISA
+RAYPICK_SIMD_END
