@@ -5,6 +5,7 @@
 // a namespace named RAYPICK_ISA, so that each instruction set has its own copy under its own name.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 
@@ -30,10 +31,17 @@ RAYPICK_INLINE auto lanes_of(T a, T b, T c, T d, T e, T f, T g, T h) {
     return load(values);
 }
 
-RAYPICK_INLINE float lane(f32x8 a, int i) {
-    float values[8];
-    store(values, a);
-    return values[i];
+template <class T, class Lanes>
+RAYPICK_INLINE T read_lane(const Lanes& lanes, unsigned i) {
+    T value;
+    std::memcpy(&value, reinterpret_cast<const std::byte*>(&lanes) + sizeof value * i,
+                sizeof value);
+    return value;
+}
+
+template <class T, class Lanes>
+RAYPICK_INLINE void write_lane(Lanes& lanes, unsigned i, T value) {
+    std::memcpy(reinterpret_cast<std::byte*>(&lanes) + sizeof value * i, &value, sizeof value);
 }
 
 RAYPICK_INLINE mask8 operator>(f32x8 a, f32x8 b) { return b < a; }

@@ -70,8 +70,8 @@ inline void halve_run(const Build& build, const ItemRun& run, Fork& fork, ItemRu
     left.extent.box = split.left_box;
     right.extent.box = split.right_box;
     Item* copy = build.items[left.side];
-    partition(items, run.count, scale, split, copy + left.begin, copy + right.begin,
-              left.extent.centres, right.extent.centres);
+    partition(items, run.count, scale, split, copy, left.begin, right.begin, left.extent.centres,
+              right.extent.centres);
 }
 
 // Returns false if the run is best left as a leaf.
@@ -148,8 +148,8 @@ inline void split_run_together(const Build& build, const ItemRun& run, unsigned 
         Share& share = shares[begin / grain];
         share.left.box = split.left_box;
         share.right.box = split.right_box;
-        partition(items + begin, end - begin, scale, split, copy + share.to_left,
-                  copy + share.to_right, share.left.centres, share.right.centres);
+        partition(items + begin, end - begin, scale, split, copy, share.to_left, share.to_right,
+                  share.left.centres, share.right.centres);
     });
     for (std::size_t i = 0; i < shares.size(); ++i) {
         left.extent = merged(left.extent, shares[i].left);

@@ -1,7 +1,6 @@
 // Eight rays against one triangle, and their hits so far. Plain packets and tiles share these.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 
 #include "bvh/kernels/rays.hpp"
@@ -114,8 +113,9 @@ RAYPICK_INLINE void store_packet(const Job& job, const Packet& packet, const std
     if (lanes != 0xff) [[unlikely]] {
         for (; lanes != 0; lanes &= lanes - 1) {
             const int i = lowest(lanes);
-            job.hits[row[i]] = {lane(fields.a, i), lane(fields.b, i), lane(fields.c, i),
-                                std::bit_cast<std::uint32_t>(lane(fields.d, i)), objects[i]};
+            job.hits[row[i]] = {read_lane<float>(fields.a, i), read_lane<float>(fields.b, i),
+                                read_lane<float>(fields.c, i),
+                                read_lane<std::uint32_t>(fields.d, i), objects[i]};
         }
         return;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "bvh/shape.hpp"
 #include "simd/simd.hpp"
@@ -89,37 +90,48 @@ RAYPICK_INLINE BinScale bin_scale_for(const Extent& extent, std::size_t count) {
             select(roomy, splat(static_cast<float>(bins) * 0.9999f) / sides, splat(0.0f)), bins};
 }
 
+// A bin's box has its count in the fourth lane, so that an item costs one store for each axis. The
+// lane's bits count down from those of infinity, which any minimum with infinity keeps.
 struct Bins {
     f32x8 boxes[3][most_bins];
-    std::uint32_t counts[3][most_bins];
+
+    [[nodiscard]] RAYPICK_INLINE std::uint32_t count(unsigned axis, unsigned bin) const {
+        return std::bit_cast<std::uint32_t>(infinity) -
+               read_lane<std::uint32_t>(boxes[axis][bin], 3);
+    }
 };
+
+RAYPICK_INLINE void add_to_bin(f32x8& bin, f32x8 box, std::uint32_t count) {
+    bin = as_floats(as_bits(min(blend<8>(box, splat(infinity)), bin)) -
+                    lanes_of(0U, 0U, 0U, count, 0U, 0U, 0U, 0U));
+}
 
 RAYPICK_INLINE void fill_bins(Bins& bins, const BinScale& scale, const Item* items,
                               std::size_t count) {
-    for (int axis = 0; axis < 3; ++axis) {
+    for (auto& boxes : bins.boxes) {
         for (unsigned from = 0; from < scale.bins; from += 8) {
-            for (unsigned i = 0; i < 8; ++i) bins.boxes[axis][from + i] = splat(infinity);
-            store(bins.counts[axis] + from, splat(0U));
+            for (unsigned i = 0; i < 8; ++i) boxes[from + i] = splat(infinity);
         }
     }
-    for (std::size_t i = 0; i < count; ++i) {
-        const f32x8 box = box_of(items[i]);
+    const auto add = [&](const Item& item) RAYPICK_INLINE_LAMBDA {
+        const f32x8 box = box_of(item);
         std::uint32_t bin[8];
         store(bin, truncate(scale.place(centre_of(box))));
-        const std::uint32_t at[3] = {bin[0], bin[1], bin[2]};
-        for (int axis = 0; axis < 3; ++axis) {
-            bins.boxes[axis][at[axis]] = min(bins.boxes[axis][at[axis]], box);
-            ++bins.counts[axis][at[axis]];
-        }
+        for (int axis = 0; axis < 3; ++axis) add_to_bin(bins.boxes[axis][bin[axis]], box, 1);
+    };
+    // Neighbours mostly share their bins, and each would wait for the one before.
+    const std::size_t half = count / 2;
+    for (std::size_t i = 0; i < half; ++i) {
+        add(items[i]);
+        add(items[half + i]);
     }
+    if (count % 2 != 0) add(items[count - 1]);
 }
 
 inline void merge_bins(Bins& bins, const Bins& more) {
-    for (int axis = 0; axis < 3; ++axis) {
-        for (unsigned i = 0; i < most_bins; ++i) {
-            bins.boxes[axis][i] = min(bins.boxes[axis][i], more.boxes[axis][i]);
-            bins.counts[axis][i] += more.counts[axis][i];
-        }
+    for (unsigned axis = 0; axis < 3; ++axis) {
+        for (unsigned i = 0; i < most_bins; ++i)
+            add_to_bin(bins.boxes[axis][i], more.boxes[axis][i], more.count(axis, i));
     }
 }
 
@@ -132,7 +144,7 @@ struct Split {
 
 RAYPICK_INLINE std::size_t count_left(const Bins& bins, const Split& split) {
     std::size_t count = 0;
-    for (unsigned i = 0; i < split.bin; ++i) count += bins.counts[split.axis][i];
+    for (unsigned i = 0; i < split.bin; ++i) count += bins.count(split.axis, i);
     return count;
 }
 
@@ -157,7 +169,7 @@ RAYPICK_INLINE Split best_split(const Bins& bins, unsigned bin_count, std::size_
         std::uint32_t sum = 0;
         for (unsigned i = 0, j = bin_count - 1; i < bin_count; ++i, --j) {
             left[axis][i] = before = min(before, bins.boxes[axis][i]);
-            counts[axis][i] = sum += bins.counts[axis][i];
+            counts[axis][i] = sum += bins.count(axis, i);
             right[axis][j] = after;
             after = min(after, bins.boxes[axis][j]);
         }
@@ -188,8 +200,8 @@ RAYPICK_INLINE Split best_split(const Bins& bins, unsigned bin_count, std::size_
 
 // Copies the items to their sides in their order, and gives each side's centres.
 RAYPICK_INLINE void partition(const Item* items, std::size_t count, const BinScale& scale,
-                              const Split& split, Item* left, Item* right, f32x8& left_centres,
-                              f32x8& right_centres) {
+                              const Split& split, Item* to, std::size_t left, std::size_t right,
+                              f32x8& left_centres, f32x8& right_centres) {
     const u32x8 axis = splat(split.axis);
     const f32x8 edge = splat(static_cast<float>(split.bin));
     f32x8 on_left = splat(infinity);
@@ -201,9 +213,9 @@ RAYPICK_INLINE void partition(const Item* items, std::size_t count, const BinSca
         // NaN leaves the other side's bounds alone.
         on_left = min(as_floats(as_bits(centre) | (as_bits(goes_left) ^ splat(~0U))), on_left);
         on_right = min(as_floats(as_bits(centre) | as_bits(goes_left)), on_right);
-        const std::size_t is_left = lane_bits(goes_left) & 1;
         // Arithmetic, as a branch here would be a coin toss.
-        store((right + ((left - right) & -static_cast<std::ptrdiff_t>(is_left)))->lo.data(), box);
+        const std::size_t is_left = lane_bits(goes_left) & 1;
+        store(to[right ^ ((left ^ right) & -is_left)].lo.data(), box);
         left += is_left;
         right += 1 - is_left;
     }

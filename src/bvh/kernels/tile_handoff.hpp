@@ -2,25 +2,10 @@
 // then go on alone, as flights, while the tile walks on; their hits join the tile's as they land.
 #pragma once
 
-#include <cstring>
-
 #include "bvh/kernels/tile_state.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
-
-template <class T, class Lanes>
-RAYPICK_INLINE T read_lane(const Lanes& lanes, unsigned i) {
-    T value;
-    std::memcpy(&value, reinterpret_cast<const std::byte*>(&lanes) + sizeof value * i,
-                sizeof value);
-    return value;
-}
-
-template <class T, class Lanes>
-RAYPICK_INLINE void write_lane(Lanes& lanes, unsigned i, T value) {
-    std::memcpy(reinterpret_cast<std::byte*>(&lanes) + sizeof value * i, &value, sizeof value);
-}
 
 template <Shared shared>
 [[gnu::noinline]] void advance_lone_rays(Tile& tile) {
