@@ -46,8 +46,9 @@ RAYPICK_INLINE const void* address_at(const void* base, std::size_t offset) {
 
 template <std::size_t lines>
 RAYPICK_INLINE void prefetch_lines(const void* base, std::size_t offset = 0) {
+    const void* start = address_at(base, offset);
     for (std::size_t line = 0; line < lines; ++line)
-        __builtin_prefetch(address_at(base, offset + line * cache_line));
+        __builtin_prefetch(address_at(start, line * cache_line));
 }
 
 inline constexpr std::size_t lines_per_link = sizeof(Leaf) / cache_line;
