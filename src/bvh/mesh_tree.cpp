@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "bvh/kernels.hpp"
 #include "bvh/parallel.hpp"
@@ -58,27 +61,45 @@ bool has_earlier_copy(const Leaf& leaf, int lane, const Leaf& other) {
     return false;
 }
 
+// Empties the boxes of those leaves that only repeat the last one kept, and returns their number.
+std::size_t drop_repeats(std::span<const Leaf> leaves, Box* boxes) {
+    std::vector<std::size_t> by_id(leaves.size());
+    std::iota(by_id.begin(), by_id.end(), 0);
+    std::sort(by_id.begin(), by_id.end(),
+              [&](std::size_t a, std::size_t b) { return leaves[a].ids[0] < leaves[b].ids[0]; });
+    std::size_t repeats = 0;
+    const Leaf* kept = &leaves[by_id.front()];
+    for (const std::size_t i : std::span(by_id).subspan(1)) {
+        bool repeated = true;
+        for (int lane = 0; lane < width && repeated; ++lane) {
+            repeated =
+                (leaves[i].ids[lane] & dead_lane) != 0 || has_earlier_copy(leaves[i], lane, *kept);
+        }
+        if (repeated) {
+            boxes[i] = {};
+            ++repeats;
+        } else {
+            kept = &leaves[i];
+        }
+    }
+    return repeats;
+}
+
 // Every copy of a triangle ties, so a ray would have to test them all. The builder cannot tell
-// copies apart, and leaves them side by side in their order. If many leaves hold nothing else, a
-// second set of nodes leaves those out.
+// copies apart, and leaves them side by side. If many leaves hold nothing else, a second set of
+// nodes leaves those out.
 void add_distinct_tree(const Shape& shape, const Buffer<Box>& boxes, MeshTree& tree) {
     constexpr std::size_t most_tolerated = 16;
-    const Leaf* leaves = leaves_of(tree);
     Box* leaf_boxes = &boxes[tree.node_count];
     std::size_t repeats = 0;
-    for (std::size_t i = 1, kept = 0; i < tree.leaf_count; ++i) {
-        bool repeated =
-            leaf_boxes[i].lo == leaf_boxes[kept].lo && leaf_boxes[i].hi == leaf_boxes[kept].hi;
-        for (int lane = 0; lane < width && repeated; ++lane) {
-            repeated = (leaves[i].ids[lane] & dead_lane) != 0 ||
-                       has_earlier_copy(leaves[i], lane, leaves[kept]);
-        }
-        if (!repeated) {
-            kept = i;
-        } else if (!is_empty(leaf_boxes[i])) {
-            leaf_boxes[i] = {};
-            ++repeats;
-        }
+    for (std::size_t begin = 0, end = 0; begin < tree.leaf_count; begin = end) {
+        const Box box = leaf_boxes[begin];
+        do {
+            ++end;
+        } while (end < tree.leaf_count && leaf_boxes[end].lo == box.lo &&
+                 leaf_boxes[end].hi == box.hi);
+        if (end - begin > 1 && !is_empty(box))
+            repeats += drop_repeats({leaves_of(tree) + begin, end - begin}, leaf_boxes + begin);
     }
     const std::size_t bytes = tree.memory.size();
     if (repeats <= most_tolerated || bytes + tree.node_count * sizeof(Node) > max_tree_bytes)

@@ -21,6 +21,17 @@ MeshArrays arrays_of(const scenes::Shape& shape, unsigned threads = 0) {
     return {.positions = shape.positions, .indices = shape.triangles, .threads = threads};
 }
 
+// Those that a ray can enter.
+int leaves_under(const std::byte* tree, bvh::Link link) {
+    if (!bvh::is_node(link)) return 1;
+    const bvh::Node& node = bvh::node_at(tree, link);
+    int count = 0;
+    for (int slot = 0; slot < bvh::width; ++slot) {
+        if (!is_empty(bvh::child_box(node, slot))) count += leaves_under(tree, node.children[slot]);
+    }
+    return count;
+}
+
 // Large triangles among small, dense meshes. The builder rearranges the top of such a tree.
 scenes::Shape cluttered() {
     scenes::Shape shape = scenes::soup(60, 1, 0.7);
@@ -65,6 +76,14 @@ TEST_CASE("awkward meshes give trees within the depth limit that hold each trian
           scenes::damaged_soup(5000), scenes::slivers(5000), cluttered()}) {
         CHECK(bvh::is_valid(bvh::shape_of(detail::state_of(shape.mesh()).tree),
                             shape.triangles.size()));
+    }
+}
+
+TEST_CASE("rays meet only the first leaf of a triangle's copies") {
+    for (const int count : {200, 5000, 70001}) {
+        const Mesh mesh = scenes::copies(count).mesh();
+        const bvh::MeshTree& tree = detail::state_of(mesh).tree;
+        CHECK(leaves_under(tree.memory.data(), tree.distinct_root) == 1);
     }
 }
 
