@@ -89,25 +89,23 @@ RAYPICK_INLINE void send_on(Flights& flights, std::size_t i, Frame* top) {
 // first, so that neither waits in the processor for long.
 template <bool any_hit, bool two_levels>
 [[gnu::noinline]] void step_nodes(Flights& flights, FlightSet at_nodes) {
-    FlightSet to_test = at_nodes;
-    FlightSet to_send = at_nodes;
-    const auto test_one = [&]() RAYPICK_INLINE_LAMBDA {
-        const std::size_t i = take_lowest(to_test);
+    const auto test = [&](std::size_t i) RAYPICK_INLINE_LAMBDA {
         const Node& node = *static_cast<const Node*>(flights.target[i]);
         const Entered entered =
             test_children<any_hit>(node, in_every_lane(flights.slab<two_levels>(i)));
         write_above<any_hit>(flights.top[i], node, entered.entries, entered.queue);
     };
-    const auto send_one = [&]() RAYPICK_INLINE_LAMBDA {
-        const std::size_t i = take_lowest(to_send);
+    const auto send = [&](std::size_t i) RAYPICK_INLINE_LAMBDA {
         send_on<two_levels>(flights, i, raised(flights.top[i]));
     };
-    for (int lead = 0; lead < 4 && to_test != 0; ++lead) test_one();
+    FlightSet to_test = at_nodes;
+    FlightSet to_send = at_nodes;
+    for (int lead = 0; lead < 4 && to_test != 0; ++lead) test(take_lowest(to_test));
     while (to_test != 0) {
-        test_one();
-        send_one();
+        test(take_lowest(to_test));
+        send(take_lowest(to_send));
     }
-    while (to_send != 0) send_one();
+    while (to_send != 0) send(take_lowest(to_send));
 }
 
 // Tests up to eight listed pairs of a flight and a triangle, one in each lane. Returns the flights
