@@ -20,4 +20,12 @@ void drive_pixels(const Call& call, const bvh::RayGrid& grid, const bvh::Pixel* 
                   std::size_t count);
 void drive_image(const Call& call, const bvh::RayGrid& grid);
 
+// `drive_one` for a call with one row, whose answer is returned.
+inline Hit nearest_hit(Call& call, const bvh::Ray& ray) {
+    Hit hit;
+    call.job.hits = for_kernels(&hit);
+    drive_one(call, ray, 0);
+    return hit;
+}
+
 }  // namespace raypick::detail

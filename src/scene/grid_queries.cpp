@@ -19,12 +19,9 @@ bool in_viewport(const bvh::RayGrid& grid, glm::vec2 pixel) {
 
 Hit trace_pixel(const Scene& scene, const bvh::RayGrid& grid, glm::vec2 pixel, const Query& query) {
     Call call(scene, query, 1);
-    Hit hit;
-    call.job.hits = for_kernels(&hit);
     bvh::Ray ray;
     call.route.kernels->make_rays(grid, for_kernels(&pixel), {0, nullptr, 1}, true, &ray);
-    drive_one(call, ray, 0);
-    return hit;
+    return nearest_hit(call, ray);
 }
 
 void trace_pixels(const Scene& scene, const bvh::RayGrid& grid, std::span<const glm::vec2> pixels,

@@ -9,10 +9,7 @@ using detail::for_kernels;
 
 Hit raycast(const Scene& scene, const Ray& ray, const Query& query) {
     detail::Call call(scene, query, 1);
-    Hit hit;
-    call.job.hits = for_kernels(&hit);
-    detail::drive_one(call, *for_kernels(&ray), 0);
-    return hit;
+    return detail::nearest_hit(call, *for_kernels(&ray));
 }
 
 void raycast(const Scene& scene, std::span<const Ray> rays, std::span<Hit> hits,
