@@ -39,7 +39,8 @@ RAYPICK_API std::vector<Hit> raycast_all(const Scene& scene, const Ray& ray,
 RAYPICK_API Lists<Hit> raycast_all(const Scene& scene, std::span<const Ray> rays,
                                    const AllHitsOptions& options = {}, const Query& query = {});
 
-/// `raycast_all` of `camera.ray(pixel)`. A pixel outside the viewport has no hits.
+/// `raycast_all` of `camera.ray(pixel)`, and in the same order, each point and line that covers the
+/// pixel. A pixel outside the viewport has no hits.
 RAYPICK_API std::vector<Hit> pick_all(const Scene& scene, const Camera& camera, glm::vec2 pixel,
                                       const AllHitsOptions& options = {}, const Query& query = {});
 

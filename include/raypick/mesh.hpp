@@ -12,6 +12,7 @@
 
 #include "raypick/aabb.hpp"
 #include "raypick/config.hpp"
+#include "raypick/cutout.hpp"
 
 namespace raypick {
 
@@ -58,6 +59,10 @@ struct MeshArrays {
     Strided<glm::vec3> normals = {};    ///< None, or one for each vertex.
     Strided<glm::vec2> texcoords = {};  ///< None, or one for each vertex.
     unsigned threads = 0;               ///< The most threads for the build. 0 is all.
+    /// Masks for runs of the triangles. The runs are in order, and do not overlap.
+    std::span<const Cutout> cutouts = {};
+    /// The texture coordinates of those masks, one for each vertex, if they are not `texcoords`.
+    Strided<glm::vec2> cutout_texcoords = {};
 };
 
 /// Triangles and their tree. Immutable, cheap to copy, and shared by any number of objects, scenes
@@ -69,7 +74,8 @@ struct MeshArrays {
 ///
 /// Errors: the constructors and `deformed` throw `Error` for an index out of range, arrays of the
 /// wrong length, a stride shorter than its element, more than `max_triangles`, or a finite
-/// coordinate beyond `max_coordinate`.
+/// coordinate beyond `max_coordinate`. So they do for cut-outs that overlap, begin beyond the
+/// mesh's end, or have no texture coordinates.
 class RAYPICK_API Mesh {
 public:
     /// A mesh with no triangles.
@@ -112,6 +118,10 @@ public:
     [[nodiscard]] std::span<const glm::vec3> normals() const;
     /// One for each vertex, or none.
     [[nodiscard]] std::span<const glm::vec2> texcoords() const;
+    /// The cut-outs, each with its true number of triangles.
+    [[nodiscard]] std::span<const Cutout> cutouts() const;
+    /// One for each vertex, or none if the cut-outs go by `texcoords`.
+    [[nodiscard]] std::span<const glm::vec2> cutout_texcoords() const;
 
     /// The box around the triangles whose vertices are all finite, in the mesh's own space.
     /// Valid while any copy of the mesh lives.

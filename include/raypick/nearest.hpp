@@ -32,13 +32,14 @@ struct NearestOptions {
     double max_distance = infinity;
 };
 
-/// Finds the nearest point on the triangles that rays can hit: the smallest
+/// Finds the nearest point on the triangles, points and lines: the smallest
 /// `(distance, object, triangle)`, with distance measured in world space under any transform.
 /// A point that is not finite, or is beyond `max_coordinate`, is a miss.
 ///
-/// Of `Query`, `cull` has no meaning here and `bounds_only` throws `Error`. Section planes cut the
-/// triangles, and the filter sees a triangle's nearest point as a hit whose `t` is the distance.
-/// Also throws if `max_distance` is negative or NaN, or the scene has uncommitted edits.
+/// Cut-outs play no part. Of `Query`, `cull` has no meaning here and `bounds_only` throws `Error`.
+/// Section planes cut the triangles, and the filter sees a triangle's nearest point as a hit whose
+/// `t` is the distance. Also throws if `max_distance` is negative or NaN, or the scene has
+/// uncommitted edits.
 RAYPICK_API NearestPoint nearest_point(const Scene& scene, const glm::dvec3& point,
                                        const NearestOptions& options = {}, const Query& query = {});
 

@@ -11,11 +11,13 @@
 
 namespace raypick {
 
-/// Finds what is drawn at a pixel: `raycast(scene, camera.ray(pixel))`, bit for bit, so `t` is the
-/// distance from the ray's origin.
+/// Finds what is drawn at a pixel: the nearest of the faces, discs and strokes that cover it. Where
+/// that is no point or line, it is `raycast(scene, camera.ray(pixel))`, bit for bit. So `t` is the
+/// distance from the ray's origin: for a point or a line, to where the ray reaches its depth. One
+/// that lies on a face, and whose centre nothing hides, is drawn over that face.
 ///
 /// Pixel (0, 0) is the centre of the top-left pixel, and y grows down. A pixel outside the viewport
-/// is a miss. The call allocates nothing.
+/// is a miss. In a scene of triangles alone, the call allocates nothing.
 RAYPICK_API Hit pick(const Scene& scene, const Camera& camera, glm::vec2 pixel,
                      const Query& query = {});
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "raypick/query.hpp"
@@ -25,7 +26,7 @@ struct NearHit {
     /// The point as a hit of the ray through `pixel`: `surface(scene, camera, pixel, hit)` gives
     /// its normals and the rest.
     Hit hit;
-    glm::vec2 pixel{0, 0};         ///< Where the point is on screen.
+    glm::vec2 pixel{0, 0};         ///< Where the point is on screen, or its disc is drawn.
     float distance_px = infinity;  ///< From the cursor to `pixel`.
     glm::dvec3 point{0, 0, 0};     ///< In world space.
 
@@ -39,6 +40,9 @@ struct NearHit {
 struct PickNearOptions {
     /// How far from the cursor to look, in pixels. It may be zero or infinite.
     float radius_px = 5;
+    /// Objects on these layers win anywhere within the radius, though all that the query sees still
+    /// hides them. If none is visible there, the other objects are tried.
+    std::uint32_t targets = 0;
 };
 
 /// Finds the hit under the cursor or, if there is none, the nearest thing to it on screen, so that
@@ -48,6 +52,10 @@ struct PickNearOptions {
 /// on screen. A point is visible if a ray to it meets nothing nearer by more than `t`'s error. Of
 /// the visible points within the radius, the smallest `(distance_px, t, object, triangle)` wins. A
 /// cursor outside the viewport is a miss.
+///
+/// A visible point of `Points` wins over a visible line, and that over a face, anywhere within the
+/// radius. Among points, or lines, the one drawn under the cursor wins, and otherwise the nearest
+/// on screen. Faces and clearly nearer discs hide them. docs/queries.md has the order in a table.
 ///
 /// All of `Query` applies: what it leaves out neither offers a point nor hides one.
 /// Throws `Error` if the radius is negative or NaN, or the scene has uncommitted edits.
@@ -61,9 +69,10 @@ RAYPICK_API void pick_near(const Scene& scene, const Camera& camera,
 
 /// What `snap` looks for.
 enum class SnapTo {
-    vertex,          ///< A corner of a triangle.
-    edge,            ///< A point on a side of a triangle.
+    vertex,          ///< A corner of a triangle, an end of a segment, or one of `Points`.
+    edge,            ///< A point on a side of a triangle, or on a segment.
     vertex_or_edge,  ///< A vertex if one is within the radius, and otherwise an edge.
+    midpoint,        ///< The middle of a side of a triangle, or of a segment.
 };
 
 /// Options of `snap`.
@@ -72,17 +81,37 @@ struct SnapOptions {
     SnapTo to = SnapTo::vertex;
     /// How far from the cursor to look, in pixels. It may be zero or infinite.
     float radius_px = 10;
+    /// As in `PickNearOptions`.
+    std::uint32_t targets = 0;
+    /// With this, a mesh offers only its model edges, with their ends and middles: those that are
+    /// open, and those where its faces bend by more than this many radians, in the world. Faces are
+    /// joined by position. The first such snap near a mesh takes time in proportion to it.
+    std::optional<double> crease_angle = {};
+    /// Also offer the edges and the corners that the section planes make. Those have no midpoints.
+    bool section_edges = false;
+};
+
+/// What a section plane has made.
+enum class SectionPart {
+    none,    ///< The snap is to the model's own vertex or edge, or is a miss.
+    edge,    ///< A plane cuts a face here.
+    corner,  ///< A plane cuts an edge here, or two planes meet on a face.
 };
 
 /// A visible vertex, or a visible point of an edge. Every miss equals `Snap{}`.
 struct Snap : NearHit {
     /// The mesh's own numbers of the edge's ends, the lower first. For a vertex, its number twice.
+    /// For what a section makes, `no_vertex` twice.
     std::array<std::uint32_t, 2> vertices{no_vertex, no_vertex};
     /// Where `point` is on the edge: 0 at `vertices[0]`, and 1 at `vertices[1]`.
     double along = 0;
+    /// What `SnapOptions::section_edges` has offered, if that won.
+    SectionPart section = SectionPart::none;
 
-    /// True for a vertex, and false for an edge or a miss.
-    [[nodiscard]] bool is_vertex() const { return hit && vertices[0] == vertices[1]; }
+    /// True for a vertex or a section's corner, and false for an edge or a miss.
+    [[nodiscard]] bool is_vertex() const {
+        return hit && vertices[0] == vertices[1] && section != SectionPart::edge;
+    }
     /// Compares every field.
     bool operator==(const Snap&) const = default;
 };
@@ -91,8 +120,10 @@ struct Snap : NearHit {
 /// offers itself, and each edge of a triangle its point nearest to the cursor. `point` comes from
 /// the mesh's own positions, so a vertex given in double keeps every digit.
 ///
-/// All of `Query` applies, but for `bounds_only`, which throws `Error`. A cut makes no new vertices
-/// or edges. Also throws if the radius is negative or NaN, or the scene has uncommitted edits.
+/// Points, lines and meshes compete on equal terms.
+///
+/// All of `Query` applies, but for `bounds_only`, which throws `Error`. Also throws if the radius
+/// is negative or NaN, the crease angle is not from 0 to pi, or the scene has uncommitted edits.
 RAYPICK_API Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor_px,
                       const SnapOptions& options = {}, const Query& query = {});
 

@@ -58,6 +58,7 @@ struct Query {
 
     /// Hit objects' world boxes (`Scene::world_bounds`) instead of their triangles: the face that
     /// the ray enters or, from inside, the face that it leaves. Such a hit has `no_triangle`.
+    /// Points and lines stay as they are.
     bool bounds_only = false;
 
     /// Pass through every triangle, of any object, that the ray's origin lies on to within
@@ -69,6 +70,11 @@ struct Query {
     /// The same for the ray's point at `t_max`, as the ray gives it and before any section cuts it.
     /// The tolerance there is at least 2^-17 of the ray's length.
     bool to_surface = false;
+
+    /// A ray that enters a closed object (`Mesh::is_closed`) through a section plane hits it there,
+    /// as if the cut had a face. Such a hit has `cap_triangle`, and is a front. It means nothing to
+    /// boxes, or to queries that cast no rays.
+    bool cap_sections = false;
 };
 
 }  // namespace raypick

@@ -19,6 +19,8 @@ enum class ObjectId : std::uint32_t {};
 inline constexpr ObjectId no_object{0xffffffff};
 /// The triangle of a miss, and of a hit on a box.
 inline constexpr std::uint32_t no_triangle = 0xffffffff;
+/// The triangle of a hit on a cut face, with `Query::cap_sections`.
+inline constexpr std::uint32_t cap_triangle = 0xfffffffe;
 
 /// The points `origin + t * direction` with `t_min <= t <= t_max`, in world space.
 ///
@@ -44,7 +46,8 @@ struct RAYPICK_API Ray {
 /// Where a ray met a triangle. Every miss equals `Hit{}`.
 ///
 /// The point is `(1 - u - v) v0 + u v1 + v v2`, and is always in the triangle. `t` is within 2^-16
-/// of exact, relatively. `surface` gives the point, the normals and the rest.
+/// of exact, relatively. `surface` gives the point, the normals and the rest. A pick may also hit
+/// `Points` or `Lines`, and `triangle` is then the point's or the segment's number.
 struct Hit {
     float t = infinity;                    ///< The ray's parameter.
     float u = 0;                           ///< The weight of the triangle's second vertex.

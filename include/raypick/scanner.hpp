@@ -64,9 +64,9 @@ RAYPICK_API void scan(const Scene& scene, const Scanner& scanner, std::span<cons
                       const Query& query = {});
 
 /// Describes the hits of `scan`, as `surface_fields` does those of its rays. A point cloud is
-/// `{.point = points}`.
+/// `{.point = points}`. Of the query, it uses the threads and the section planes.
 RAYPICK_API void surface_fields(const Scene& scene, const Scanner& scanner,
                                 std::span<const glm::dmat4> poses, std::span<const Hit> hits,
-                                const SurfaceFields& fields, unsigned threads = 0);
+                                const SurfaceFields& fields, const Query& query = {});
 
 }  // namespace raypick

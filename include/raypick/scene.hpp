@@ -1,5 +1,5 @@
 /// \file
-/// Objects: meshes placed in the world.
+/// Objects: meshes, points and lines placed in the world.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,7 @@
 
 #include "raypick/aabb.hpp"
 #include "raypick/mesh.hpp"
+#include "raypick/points_and_lines.hpp"
 #include "raypick/ray.hpp"
 
 namespace raypick {
@@ -21,7 +22,15 @@ struct SceneState;
 /// The most ids that one scene gives out, those of removed objects included.
 inline constexpr std::size_t max_objects = std::size_t{1} << 28;
 
-/// A set of objects, each a mesh with a transform. Edit it, `commit`, then query it.
+/// What an object is made of. It never changes.
+enum class ObjectKind {
+    triangles,  ///< A `Mesh`.
+    lines,      ///< `Lines`.
+    points,     ///< `Points`.
+};
+
+/// A set of objects, each a mesh, points or lines with a transform. Edit it, `commit`, then query
+/// it.
 ///
 /// A copy takes constant time and is a snapshot: later edits to either never show in the other.
 ///
@@ -30,9 +39,9 @@ inline constexpr std::size_t max_objects = std::size_t{1} << 28;
 ///
 /// Threads: any number may query or copy a scene that nobody is editing. To query while another
 /// thread edits, query a copy.
-/// Errors: calls throw `Error` for an id that names no object, and for a transform that is not
-/// finite, not affine, or that reaches beyond `max_coordinate`. A call that throws, for any reason,
-/// leaves the scene as it was.
+/// Errors: calls throw `Error` for an id that names no object or one of the wrong kind, and for a
+/// transform that is not finite, not affine, or that reaches beyond `max_coordinate`. A call that
+/// throws, for any reason, leaves the scene as it was.
 class RAYPICK_API Scene {
 public:
     /// An empty scene, which is committed.
@@ -48,6 +57,15 @@ public:
     ObjectId add(const Mesh& mesh, const glm::dmat4& world_from_object = glm::dmat4(1));
     /// Adds one object for each transform, and returns their ids, which are consecutive.
     std::vector<ObjectId> add(const Mesh& mesh, std::span<const glm::dmat4> world_from_objects);
+
+    /// Adds an object of points.
+    ObjectId add(const Points& points, const glm::dmat4& world_from_object = glm::dmat4(1));
+    /// Adds one for each transform.
+    std::vector<ObjectId> add(const Points& points, std::span<const glm::dmat4> world_from_objects);
+    /// Adds an object of lines.
+    ObjectId add(const Lines& lines, const glm::dmat4& world_from_object = glm::dmat4(1));
+    /// Adds one for each transform.
+    std::vector<ObjectId> add(const Lines& lines, std::span<const glm::dmat4> world_from_objects);
 
     /// The other objects keep their ids.
     void remove(ObjectId object);
@@ -72,6 +90,10 @@ public:
 
     /// Gives the object another mesh, such as `Mesh::deformed` returns.
     void set_mesh(ObjectId object, const Mesh& mesh);
+    /// Gives an object of points other ones, such as `Points::with_size` returns.
+    void set_points(ObjectId object, const Points& points);
+    /// Gives an object of lines other ones.
+    void set_lines(ObjectId object, const Lines& lines);
 
     /// Makes the edits ready for queries, on at most `threads` threads (0 is all). On average it
     /// costs in proportion to what changed, and to the size of any meshes that are new. A query on
@@ -91,8 +113,14 @@ public:
     /// False for a removed object, and for an id that was never given out.
     [[nodiscard]] bool contains(ObjectId object) const;
 
-    /// The object's mesh.
+    /// What the object is made of.
+    [[nodiscard]] ObjectKind kind(ObjectId object) const;
+    /// The object's mesh. For points and lines, it is one with no triangles.
     [[nodiscard]] Mesh mesh(ObjectId object) const;
+    /// The points of an object of that kind.
+    [[nodiscard]] Points points(ObjectId object) const;
+    /// The lines of an object of that kind.
+    [[nodiscard]] Lines lines(ObjectId object) const;
     /// From the object's space to the world.
     [[nodiscard]] glm::dmat4 transform(ObjectId object) const;
     /// False for a hidden object.
@@ -100,7 +128,7 @@ public:
     /// The layers that the object is on, as bits.
     [[nodiscard]] std::uint32_t mask(ObjectId object) const;
 
-    /// The box around the 8 transformed corners of `mesh(object).bounds()`. Empty if that is.
+    /// The box around the 8 transformed corners of the object's own bounds. Empty if those are.
     [[nodiscard]] Aabb world_bounds(ObjectId object) const;
     /// The union of the visible objects' world bounds. It visits every object.
     [[nodiscard]] Aabb bounds() const;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "raypick/query.hpp"
 #include "raypick/ray.hpp"
 #include "raypick/scene.hpp"
 
@@ -13,6 +14,9 @@ namespace raypick {
 class Camera;
 
 /// What is at a hit, in world space. A miss gives `Surface{}`.
+///
+/// For `Points` and `Lines`, `point` is the point itself or that of the segment, and the normals
+/// point back along the ray. For a section's cap, they point out of the cut.
 struct Surface {
     /// Worked out again in double, and always in the triangle.
     glm::dvec3 point{0, 0, 0};
@@ -37,7 +41,8 @@ struct Surface {
 };
 
 /// Describes `hit`, which `scene` gave for `ray`. Throws `Error` if the scene has uncommitted
-/// edits, or lacks the hit's object or triangle.
+/// edits, or lacks the hit's object or triangle. So it does for the normal of a section's cap,
+/// which needs one of the calls that take the query.
 RAYPICK_API Surface surface(const Scene& scene, const Ray& ray, const Hit& hit);
 
 /// The same for a batch, on at most `threads` threads (0 is all). Throws `Error` if the spans
@@ -82,5 +87,40 @@ RAYPICK_API void surface_fields(const Scene& scene, const Camera& camera,
 RAYPICK_API void surface_image_fields(const Scene& scene, const Camera& camera,
                                       std::span<const Hit> hits, const SurfaceFields& fields,
                                       unsigned threads = 0);
+
+/// \name Calls that take the query
+/// These do the same, and also know the section planes that caps lie in. Of the query that gave
+/// the hits, they use only those and `threads`.
+/// \{
+
+/// Describes a ray's hit.
+RAYPICK_API Surface surface(const Scene& scene, const Ray& ray, const Hit& hit, const Query& query);
+/// Describes a batch of those.
+RAYPICK_API void surface(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
+                         std::span<Surface> surfaces, const Query& query);
+/// Describes a pick.
+RAYPICK_API Surface surface(const Scene& scene, const Camera& camera, glm::vec2 pixel,
+                            const Hit& hit, const Query& query);
+/// Describes a batch of picks.
+RAYPICK_API void surface(const Scene& scene, const Camera& camera,
+                         std::span<const glm::vec2> pixels, std::span<const Hit> hits,
+                         std::span<Surface> surfaces, const Query& query);
+/// Describes the hits of `pick_image`.
+RAYPICK_API void surface_image(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
+                               std::span<Surface> surfaces, const Query& query);
+/// Gives some fields for a batch of rays.
+RAYPICK_API void surface_fields(const Scene& scene, std::span<const Ray> rays,
+                                std::span<const Hit> hits, const SurfaceFields& fields,
+                                const Query& query);
+/// Gives some fields for a batch of picks.
+RAYPICK_API void surface_fields(const Scene& scene, const Camera& camera,
+                                std::span<const glm::vec2> pixels, std::span<const Hit> hits,
+                                const SurfaceFields& fields, const Query& query);
+/// Gives some fields for the hits of `pick_image`.
+RAYPICK_API void surface_image_fields(const Scene& scene, const Camera& camera,
+                                      std::span<const Hit> hits, const SurfaceFields& fields,
+                                      const Query& query);
+
+/// \}
 
 }  // namespace raypick

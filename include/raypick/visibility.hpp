@@ -71,7 +71,9 @@ RAYPICK_API void line_of_sight(const Scene& scene, std::span<const glm::dvec3> a
                                const Query& query = {});
 
 /// Sets `visible[i]` to 1 if `camera.project(points[i])` is in view and nothing lies between the
-/// near plane and the point, and otherwise to 0. Throws `Error` if the spans differ in length.
+/// near plane and the point, and otherwise to 0. In a scene with `Points`, the disc that is drawn
+/// at its pixel hides it too, if that is clearly nearer: docs/queries.md has the rule. Throws
+/// `Error` if the spans differ in length.
 RAYPICK_API void visible_points(const Scene& scene, const Camera& camera,
                                 std::span<const glm::dvec3> points, std::span<std::uint8_t> visible,
                                 const Query& query = {});

@@ -47,27 +47,28 @@ void bind_fields(nb::module_& module) {
     module.def("ray_field", [](const Snapshot& model, std::span<const Ray> rays, Hits hits,
                                int field, unsigned threads, Out out) {
         const Unlocked unlocked;
-        detail::describe(model.scene, rays, hits, one_column(field, out, hits.size()), threads);
+        detail::describe(model.scene, rays, hits, one_column(field, out, hits.size()),
+                         {.threads = threads});
     });
-    module.def("pick_field",
-               [](const Snapshot& model, const Camera& camera, std::span<const glm::vec2> pixels,
-                  Hits hits, int field, unsigned threads, Out out) {
-                   const Unlocked unlocked;
-                   detail::describe_picks(model.scene, camera, pixels, hits,
-                                          one_column(field, out, hits.size()), threads);
-               });
+    module.def("pick_field", [](const Snapshot& model, const Camera& camera,
+                                std::span<const glm::vec2> pixels, Hits hits, int field,
+                                unsigned threads, Out out) {
+        const Unlocked unlocked;
+        detail::describe_picks(model.scene, camera, pixels, hits,
+                               one_column(field, out, hits.size()), {.threads = threads});
+    });
     module.def("image_field", [](const Snapshot& model, const Camera& camera, Hits hits, int field,
                                  unsigned threads, Out out) {
         const Unlocked unlocked;
         detail::describe_picks(model.scene, camera, std::nullopt, hits,
-                               one_column(field, out, hits.size()), threads);
+                               one_column(field, out, hits.size()), {.threads = threads});
     });
     module.def("scan_field",
                [](const Snapshot& model, const Scanner& scanner, std::span<const glm::dmat4> poses,
                   Hits hits, int field, unsigned threads, Out out) {
                    const Unlocked unlocked;
                    detail::describe_scan(model.scene, scanner, poses, hits,
-                                         one_column(field, out, hits.size()), threads);
+                                         one_column(field, out, hits.size()), {.threads = threads});
                });
 }
 

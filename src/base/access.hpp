@@ -11,6 +11,11 @@ struct Access {
         return x.state_;
     }
 
+    template <class T, class State>
+    static T with_state(const State& state) {
+        return T(state);
+    }
+
     template <class T>
     static auto& innermost() {
         return T::innermost();

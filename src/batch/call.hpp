@@ -40,6 +40,7 @@ public:
           threads(options.threads) {
         job.world = &state.world;
         job.world_triangle = world_triangles_;
+        job.has_cutouts = state.world.has_cutouts;
         job.mask = query.mask;
         job.sides = for_kernels(query.cull);
         if (query.filter || !query.skips.empty() || !query.section_planes.empty() ||
@@ -66,6 +67,17 @@ public:
         if (callers_mode_ == base::standard_mode) return query.filter(row, hit);
         const base::ScopedRounding rounding(callers_mode_);
         return query.filter(row, hit);
+    }
+
+    // Applies the job's skips and filter, which may not be the query's own.
+    [[nodiscard]] bool stops_at(std::size_t row, const Hit& hit) const {
+        return job.conditions == nullptr ||
+               job.conditions->stop_at(row, {hit.t, hit.u, hit.v, hit.triangle,
+                                             static_cast<std::uint32_t>(hit.object)});
+    }
+
+    [[nodiscard]] bool has_caps() const {
+        return query.cap_sections && job.plane_count != 0 && !query.bounds_only;
     }
 
     // The kernels call the filter through this.

@@ -85,9 +85,7 @@ void trace_mixed(const Call& call, const bvh::Ray* rays, std::size_t begin, std:
     if (untiled < end) trace_untiled(call, rays + untiled, rows_between(untiled, end));
 }
 
-}  // namespace
-
-void trace_rows(const Call& call, const bvh::Ray* rays, std::size_t begin, std::size_t end) {
+void trace_triangles(const Call& call, const bvh::Ray* rays, std::size_t begin, std::size_t end) {
     // A test that names the tile kernel gives it all the rays, coherent or not.
     if (call.route.traversal == Traversal::tiles && !call.query.bounds_only && begin < end) {
         const bvh::Shared shared = coherent_run_at(rays + begin, end - begin).shared;
@@ -121,7 +119,7 @@ void trace_rows(const Call& call, const bvh::Ray* rays, std::size_t begin, std::
     trace_mixed_until(end);
 }
 
-void trace_rows(const Call& call, const Clicks& clicks, std::size_t begin, std::size_t end) {
+void trace_triangles(const Call& call, const Clicks& clicks, std::size_t begin, std::size_t end) {
     const std::size_t count = end - begin;
     const Prospect prospect = tile_prospect(call, clicks, begin, count);
     if (prospect != Prospect::none)
@@ -132,12 +130,34 @@ void trace_rows(const Call& call, const Clicks& clicks, std::size_t begin, std::
     });
 }
 
+void add_caps_at(const Call& call, const Clicks& clicks, std::size_t begin, std::size_t end) {
+    add_caps(call, begin, end, [&](const bvh::Rows& rows, bvh::Ray* rays) {
+        call.route.kernels->make_rays(clicks.grid, clicks.pixels, rows, true, rays);
+    });
+}
+
+}  // namespace
+
+void trace_rows(const Call& call, const bvh::Ray* rays, std::size_t begin, std::size_t end) {
+    trace_triangles(call, rays, begin, end);
+    add_caps(call, begin, end, [&](const bvh::Rows& rows, bvh::Ray* copies) {
+        std::copy_n(rays + rows.first, rows.count, copies);
+    });
+}
+
+void trace_rows(const Call& call, const Clicks& clicks, std::size_t begin, std::size_t end) {
+    trace_triangles(call, clicks, begin, end);
+    add_caps_at(call, clicks, begin, end);
+}
+
 void trace_image(const Call& call, const bvh::RayGrid& grid) {
     const Prospect prospect = tile_prospect(call, grid);
     base::parallel_for(tiles_along(grid.width) * tiles_along(grid.height), tiles_per_task,
                        call.threads, [&](std::size_t begin, std::size_t end) {
                            trace_image_tiles(call, grid, begin, end, prospect);
                        });
+    add_caps_at(call, {grid, nullptr}, 0,
+                static_cast<std::size_t>(grid.width) * static_cast<std::size_t>(grid.height));
 }
 
 }  // namespace raypick::detail

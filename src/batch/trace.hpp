@@ -6,10 +6,11 @@
 #include "batch/box_hits.hpp"
 #include "batch/call.hpp"
 #include "batch/order/tileable.hpp"
+#include "batch/section_caps.hpp"
 
 namespace raypick::detail {
 
-// All of these leave their answers where the call's job says.
+// All of these leave their answers where the call's job says. Only the first leaves out caps.
 
 inline void trace_ray(const Call& call, const bvh::Ray& ray, std::size_t row) {
     if (call.query.bounds_only) return store_answer(call.job, row, nearest_box(call, ray, row));
@@ -28,14 +29,19 @@ inline Hit nearest_hit(Call& call, const bvh::Ray& ray) {
     Hit hit;
     call.job.hits = for_kernels(&hit);
     trace_ray(call, ray, 0);
+    if (call.has_caps()) [[unlikely]]
+        add_cap(call, ray, 0);
     return hit;
 }
 
 inline bool any_hit(Call& call, const bvh::Ray& ray) {
     std::uint8_t blocked = 0;
     call.job.any_hit = true;
+    call.job.hits = nullptr;
     call.job.blocked = &blocked;
     trace_ray(call, ray, 0);
+    if (call.has_caps()) [[unlikely]]
+        add_cap(call, ray, 0);
     return blocked != 0;
 }
 

@@ -2,7 +2,8 @@ raypick_add_layer(bvh
   dispatch.cpp hit_log.cpp topology.cpp
   intersect/contact.cpp intersect/triangle_exact.cpp
   rays/distortion.cpp rays/lens.cpp
-  trees/merged_tree.cpp trees/mesh_tree.cpp trees/pieces.cpp trees/split_tree.cpp trees/top_tree.cpp)
+  trees/mark_tree.cpp trees/merged_tree.cpp trees/mesh_tree.cpp trees/pieces.cpp
+  trees/point_tree.cpp trees/split_tree.cpp trees/top_tree.cpp)
 
 # The kernels are compiled once for each instruction set. No compiler flag turns one on: a pragma in
 # src/simd does, for the kernels alone.

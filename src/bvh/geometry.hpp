@@ -1,6 +1,7 @@
 // The plain values that kernels take and give.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -42,6 +43,15 @@ struct Box {
 };
 
 inline bool is_empty(const Box& box) { return box.lo[0] > box.hi[0]; }
+
+inline Box box_around(const Box& a, const Box& b) {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.lo[axis] = std::min(a.lo[axis], b.lo[axis]);
+        box.hi[axis] = std::max(a.hi[axis], b.hi[axis]);
+    }
+    return box;
+}
 
 inline double half_area(const Box& box) {
     const double x = double{box.hi[0]} - box.lo[0];

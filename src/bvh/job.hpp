@@ -62,6 +62,7 @@ struct Job {
     bool any_hit = false;
     Sides sides;
     Contacts contacts;
+    bool has_cutouts = false;  // This is the world's.
     std::uint32_t mask = ~0U;
     Hit* hits = nullptr;
     std::uint8_t* blocked = nullptr;
@@ -103,8 +104,8 @@ inline bool may_enter(const Job& job, const Instance& instance, bool some_have_l
 
 // Says whether any triangle within a ray's interval is all that the job needs to know of.
 inline bool takes_any_triangle(const Job& job) {
-    return job.any_hit && job.conditions == nullptr && !job.contacts.any && job.sides.front &&
-           job.sides.back;
+    return job.any_hit && job.conditions == nullptr && !job.contacts.any && !job.has_cutouts &&
+           job.sides.front && job.sides.back;
 }
 
 inline void store_answer(const Job& job, std::size_t row, const Hit& hit) {

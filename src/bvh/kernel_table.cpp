@@ -5,6 +5,8 @@
 #include "bvh/build/clip.hpp"
 #include "bvh/build/fit.hpp"
 #include "bvh/intersect/hit_point.hpp"
+#include "bvh/marks/project.hpp"
+#include "bvh/marks/splat.hpp"
 #include "bvh/rays/bin_keys.hpp"
 #include "bvh/solid/crossing_count.hpp"
 #include "bvh/solid/solid_angle.hpp"
@@ -44,7 +46,13 @@ extern constinit const KernelTable table{
     .move_ray = move_ray,
     .solve_stored = solve_stored,
     .solve_in_world = solve_in_world,
+    .is_opaque = is_opaque,
     .search_nearest = search_nearest,
+    .project_boxes = project_boxes,
+    .project_points = project_points,
+    .find_covering = find_covering,
+    .shows_depth = shows_depth,
+    .splat_points = splat_points,
     .has_odd_crossings = has_odd_crossings,
     .count_crossings = count_crossings,
     .sum_solid_angles = sum_solid_angles,

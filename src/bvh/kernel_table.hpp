@@ -5,6 +5,7 @@
 
 #include "bvh/intersect/hit_block.hpp"
 #include "bvh/job.hpp"
+#include "bvh/marks/tasks.hpp"
 #include "bvh/rays/bin_grid.hpp"
 #include "bvh/rays/ray_grid.hpp"
 #include "bvh/rays/ray_pattern.hpp"
@@ -60,7 +61,17 @@ struct KernelTable {
     ObjectRay (*move_ray)(const Instance&, const Ray&);
     Hit (*solve_stored)(const ObjectRay&, const Triangle&);
     Hit (*solve_in_world)(const Line&, const DoubleTriangle&);
+    bool (*is_opaque)(const Cutouts&, std::uint32_t triangle, float u, float v);
     void (*search_nearest)(const NearestSearch&);
+
+    // These are in marks/.
+    void (*project_boxes)(const MarkView&, double x, double y, const Node&, BoxesOnScreen&);
+    void (*project_points)(const MarkView&, const PointLeaf&, PointsOnScreen&);
+    std::uint64_t (*find_covering)(const PointsOnScreen&, unsigned count, float radius, Pixel,
+                                   float most_depth);
+    bool (*shows_depth)(const Canvas&, Pixel low, Pixel high, float depth);
+    void (*splat_points)(Canvas&, const PointsOnScreen&, const PointLeaf&, float radius,
+                         std::uint32_t object);
 
     // These are in solid/.
     bool (*has_odd_crossings)(const Column&);

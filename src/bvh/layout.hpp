@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/buffer.hpp"
+#include "bvh/cutouts.hpp"
 #include "bvh/geometry.hpp"
 
 namespace raypick::bvh {
@@ -127,6 +128,13 @@ inline const WorldLeaf& world_leaf_at(const std::byte* tree, Link link) {
     return *reinterpret_cast<const WorldLeaf*>(tree + offset_of(link));
 }
 
+inline Triangle triangle_in(const Leaf& leaf, int lane) {
+    const auto vertex = [&](int i) -> Float3 {
+        return {leaf.vertices[i][0][lane], leaf.vertices[i][1][lane], leaf.vertices[i][2][lane]};
+    };
+    return {vertex(0), vertex(1), vertex(2)};
+}
+
 inline Box child_box(const Node& node, int slot) {
     const auto& p = node.planes;
     return {{p[0][0][slot], p[1][0][slot], p[2][0][slot]},
@@ -175,6 +183,7 @@ struct alignas(cache_line) Instance {
         0;  // This is about how wide the leaves that rays meet are, among the stored vertices.
     VertexError vertex_error;
     ContactScale contact;
+    const Cutouts* cutouts = nullptr;  // It is null unless some texel that the mesh shows is clear.
 };
 static_assert(offsetof(Instance, root) == 2 * cache_line && sizeof(Instance) == 3 * cache_line);
 
@@ -209,6 +218,7 @@ struct World : TopLevel {
     // A ray must grow a top level's boxes by this times its origin's distance from the centre, in
     // the maximum norm.
     float margin_per_distance = 0;
+    bool has_cutouts = false;  // Some instance has.
     const Instance* const* pages = nullptr;
     // This tree has the same links again, with boxes that hold each object's `Scene::world_bounds`.
     // Those of `tree` hold only its triangles.

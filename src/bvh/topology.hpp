@@ -52,6 +52,7 @@ struct MeshView {
     const std::uint32_t* corners;  // Each triangle has three.
     // This gives a triangle as the caller did, before any rounding.
     base::FunctionRef<DoubleTriangle(std::uint32_t triangle)> source_corners = {};
+    bool has_cutouts = false;  // Copies of a triangle may then differ.
 };
 
 // A piece is a link with a box. If the link is to a leaf, the piece may be split in space, and then

@@ -21,9 +21,10 @@ inline bool can_hit(const Ray& ray) {
            (d.x != 0 || d.y != 0 || d.z != 0) && ray.t_min >= 0 && ray.t_min <= ray.t_max;
 }
 
-// Throws just where the core does, so that no query has an answer on one side only.
+// Throws where the core does, so that no query has an answer on one side only, and for caps.
 inline void check_query(const Scene& scene, const Query& query, std::size_t rows) {
     const detail::Call checked(scene, query, rows, "rays");
+    if (checked.has_caps()) throw Error(ErrorCode::unsupported, "the oracle has no cap_sections");
 }
 
 // Whether the ray passes through the hit's triangle because it starts or ends there.
@@ -41,6 +42,11 @@ inline bool is_contact(const Scene& scene, const Query& query, std::size_t row, 
         query.from_surface || (skips_object && touches(query.skips[row].triangle, 0));
     return (from_surface && touches(hit.triangle, 0)) ||
            (query.to_surface && ray.t_max != infinity && touches(hit.triangle, ray.t_max));
+}
+
+inline bool is_cut_out(const Scene& scene, const Hit& hit) {
+    return hit.triangle != no_triangle && detail::committed_world(scene).has_cutouts &&
+           detail::is_cut_out(*detail::object_space(scene, hit.object).instance, hit);
 }
 
 // Whether the query's culling, skip and filter let a hit stand. The filter runs in `callers_mode`.

@@ -72,6 +72,27 @@ Containment Clipper::classify(std::span<const Corner> polygon) const {
     return place;
 }
 
+std::uint64_t Clipper::planes_through(const glm::dvec3& point, double size) const {
+    std::uint64_t planes = 0;
+    for (std::size_t i = 0; i < cuts_.size(); ++i) {
+        const Cut& cut = cuts_[i];
+        const double rounding = 0x1p-44 * size * linear::length(normal_of(cut.local));
+        if (std::abs(value_at(cut.local, point)) <=
+            value_at(cut.slack, magnitudes(point)) + rounding)
+            planes |= std::uint64_t{1} << i % 64;
+    }
+    return planes;
+}
+
+void Clipper::append_cuts(const bvh::Box& box, std::vector<bvh::MarkCut>& cuts) const {
+    for (const Cut& cut : cuts_) {
+        if (lowest_in(cut.local, box) > 0) continue;
+        const Plane sizes = plane_from(magnitudes(normal_of(cut.local)), std::abs(cut.local.w));
+        cuts.push_back(
+            {for_kernels(cut.local), for_kernels(combine(1, cut.slack, place_slack, sizes))});
+    }
+}
+
 std::span<const Corner> Clipper::clip(std::span<const Corner> polygon) {
     const Containment place = classify(polygon);
     if (place == Containment::inside) return polygon;

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "base/plane.hpp"
-#include "bvh/geometry.hpp"
+#include "bvh/marks/tasks.hpp"
 #include "raypick/aabb.hpp"
 
 namespace raypick::detail {
@@ -35,6 +36,8 @@ inline bool comes_before(const glm::dvec3& a, const glm::dvec3& b) {
 double lowest_in(const Plane& plane, const bvh::Box& box);
 double highest_in(const Plane& plane, const bvh::Box& box);
 
+inline bvh::AffineFunction for_kernels(const Plane& p) { return {p.x, p.y, p.z, p.w}; }
+
 // Keeps what is on the inside of all of some planes, or in them.
 class Clipper {
 public:
@@ -57,6 +60,13 @@ public:
 
     // What is left of a convex polygon, a segment or a point. Valid until the next call.
     std::span<const Corner> clip(std::span<const Corner> polygon);
+
+    // Gives a bit for each plane that a point lies in. `size` bounds the coordinates that it has
+    // been worked out from. Planes from the 65th on share the bits of earlier ones.
+    [[nodiscard]] std::uint64_t planes_through(const glm::dvec3& point, double size) const;
+
+    // Appends the planes that may cut the box, for the kernels of marks.
+    void append_cuts(const bvh::Box& box, std::vector<bvh::MarkCut>& cuts) const;
 
 private:
     struct Cut {

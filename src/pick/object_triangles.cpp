@@ -7,8 +7,13 @@
 namespace raypick::detail {
 
 ObjectTriangles triangles_of(const Scene& scene, ObjectId object, bool bounds_only) {
+    const ObjectSpace space = object_space(scene, object);
+    if (space.object->marks) {
+        const MarkSet& marks = *space.object->marks->set;
+        return {object, space.world_from_stored, marks.tree.memory(), marks.tree.root, false,
+                &marks};
+    }
     if (!bounds_only) {
-        const ObjectSpace space = object_space(scene, object);
         const bvh::Instance& instance = *space.instance;
         return {object, space.world_from_stored, instance.tree, instance.root, instance.flipped};
     }

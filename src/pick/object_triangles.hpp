@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "bvh/intersect/triangle_exact.hpp"
 #include "bvh/layout.hpp"
@@ -12,18 +13,21 @@
 #include "raypick/query.hpp"
 #include "raypick/scene.hpp"
 #include "scene/kernel_types.hpp"
+#include "scene/marks/marks.hpp"
 #include "scene/walk.hpp"
 
 namespace raypick::detail {
 
 // The triangles that a query sees of one object: its mesh's stored ones or, for
-// `Query::bounds_only`, a unit cube's, stretched over its world box.
+// `Query::bounds_only`, a unit cube's, stretched over its world box. Points and lines count as
+// triangles with fewer corners.
 struct ObjectTriangles {
     ObjectId object = no_object;
     glm::dmat4 world_from_local = glm::dmat4(1);
     const std::byte* tree = nullptr;  // Null for a box.
     bvh::Link root = bvh::no_link;
     bool flipped = false;  // As `bvh::Instance` has it.
+    const MarkSet* marks = nullptr;
 };
 
 ObjectTriangles triangles_of(const Scene& scene, ObjectId object, bool bounds_only);
@@ -32,6 +36,9 @@ ObjectTriangles triangles_of(const Scene& scene, ObjectId object, bool bounds_on
 struct Facet {
     std::array<Corner, 3> corners;
     std::uint32_t triangle;
+    std::size_t corner_count = 3;  // A point or a segment repeats its last corner.
+
+    [[nodiscard]] std::span<const Corner> polygon() const { return {corners.data(), corner_count}; }
 };
 
 inline Facet facet_from(const bvh::Triangle& t, std::uint32_t triangle) {
@@ -39,15 +46,21 @@ inline Facet facet_from(const bvh::Triangle& t, std::uint32_t triangle) {
             triangle};
 }
 
-inline bool is_live(const bvh::Leaf& leaf, int lane) {
-    return (leaf.ids[lane] & bvh::dead_lane) == 0;
+inline Facet facet_from(const MarkSet& marks, std::uint32_t mark) {
+    const auto [a, b] = marks.stored_ends(mark);
+    const Corner last{b, marks.is_lines ? 1.0 : 0.0, 0};
+    return {{{{a, 0, 0}, last, last}}, mark, marks.is_lines ? 2U : 1U};
 }
 
-inline bvh::Triangle triangle_in(const bvh::Leaf& leaf, int lane) {
-    const auto vertex = [&](int i) -> bvh::Float3 {
-        return {leaf.vertices[i][0][lane], leaf.vertices[i][1][lane], leaf.vertices[i][2][lane]};
-    };
-    return {vertex(0), vertex(1), vertex(2)};
+// This is quicker for points, as their leaves have copies of them.
+inline Facet facet_from(const MarkSet& marks, const bvh::PointLeaf& leaf, unsigned i) {
+    if (marks.is_lines) return facet_from(marks, leaf.ids[i]);
+    const Corner point{vector_of(bvh::point_in(leaf, i)), 0, 0};
+    return {{point, point, point}, leaf.ids[i], 1};
+}
+
+inline bool is_live(const bvh::Leaf& leaf, int lane) {
+    return (leaf.ids[lane] & bvh::dead_lane) == 0;
 }
 
 // A live lane's corners are finite, but may be in line.
@@ -56,6 +69,13 @@ inline bool has_area(const bvh::Triangle& t) {
     return linear::spans_area(linear::sub(vector_of(t[1]), first),
                               linear::sub(vector_of(t[2]), first)) ||
            bvh::can_be_hit(bvh::in_double(t));
+}
+
+// Points and segments need no area.
+inline bool has_extent(const Facet& facet) {
+    const auto& [a, b, c] = facet.corners;
+    return facet.corner_count < 3 ||
+           has_area(bvh::Triangle{floats_of(a.point), floats_of(b.point), floats_of(c.point)});
 }
 
 // Rounds the weights so that the point stays in the triangle.
@@ -96,6 +116,13 @@ bool walk_facets(const ObjectTriangles& triangles, const Classify& classify, con
         return true;
     }
     return walk(triangles.tree, triangles.root, classify, [&](bvh::Link link, bool inside) {
+        if (triangles.marks != nullptr) {
+            const bvh::PointLeaf leaf = triangles.marks->tree.leaf(link);
+            for (unsigned i = 0; i < leaf.count; ++i) {
+                if (!visit(facet_from(*triangles.marks, leaf, i), inside)) return false;
+            }
+            return true;
+        }
         const bvh::Leaf& leaf = bvh::leaf_at(triangles.tree, link);
         for (int lane = 0; lane < bvh::leaf_size; ++lane) {
             if (!is_live(leaf, lane)) continue;

@@ -9,7 +9,7 @@ namespace raypick {
 void detail::describe_picks(const Scene& scene, const Camera& camera,
                             std::optional<std::span<const glm::vec2>> pixels,
                             std::span<const Hit> hits, const SurfaceColumns& columns,
-                            unsigned threads) {
+                            const Query& query) {
     const bvh::RayGrid& grid = grid_of(camera);
     const auto fill = [&](std::size_t first, unsigned count, bvh::RayBlock& block) {
         bvh::kernels().make_ray_block(grid, pixels ? for_kernels(pixels->data()) : nullptr, first,
@@ -20,36 +20,60 @@ void detail::describe_picks(const Scene& scene, const Camera& camera,
              {pixels ? pixels->size() : pixel_count_of(camera), "pixels", fill,
               bvh::ViewAxis{doubles_of(camera.eye()), doubles_of(camera.forward())},
               lens != nullptr && lens->is_radial()},
-             hits, columns, threads);
+             hits, columns, query);
 }
 
-Surface surface(const Scene& scene, const Camera& camera, glm::vec2 pixel, const Hit& hit) {
+Surface surface(const Scene& scene, const Camera& camera, glm::vec2 pixel, const Hit& hit,
+                const Query& query) {
     Surface found;
-    surface(scene, camera, {&pixel, 1}, {&hit, 1}, {&found, 1});
+    surface(scene, camera, {&pixel, 1}, {&hit, 1}, {&found, 1}, query);
     return found;
 }
 
 void surface(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
+             std::span<const Hit> hits, std::span<Surface> surfaces, const Query& query) {
+    detail::describe_picks(scene, camera, pixels, hits, {surfaces, pixels.size(), "pixels"}, query);
+}
+
+void surface_fields(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
+                    std::span<const Hit> hits, const SurfaceFields& fields, const Query& query) {
+    detail::describe_picks(scene, camera, pixels, hits, {fields, pixels.size(), "pixels"}, query);
+}
+
+void surface_image(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
+                   std::span<Surface> surfaces, const Query& query) {
+    detail::describe_picks(scene, camera, std::nullopt, hits,
+                           {surfaces, detail::pixel_count_of(camera), "pixels"}, query);
+}
+
+void surface_image_fields(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
+                          const SurfaceFields& fields, const Query& query) {
+    detail::describe_picks(scene, camera, std::nullopt, hits,
+                           {fields, detail::pixel_count_of(camera), "pixels"}, query);
+}
+
+Surface surface(const Scene& scene, const Camera& camera, glm::vec2 pixel, const Hit& hit) {
+    return surface(scene, camera, pixel, hit, Query{});
+}
+
+void surface(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
              std::span<const Hit> hits, std::span<Surface> surfaces, unsigned threads) {
-    detail::describe_picks(scene, camera, pixels, hits, {surfaces, pixels.size(), "pixels"},
-                           threads);
+    surface(scene, camera, pixels, hits, surfaces, Query{.threads = threads});
 }
 
 void surface_fields(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
                     std::span<const Hit> hits, const SurfaceFields& fields, unsigned threads) {
-    detail::describe_picks(scene, camera, pixels, hits, {fields, pixels.size(), "pixels"}, threads);
+    surface_fields(scene, camera, pixels, hits, fields, Query{.threads = threads});
 }
 
 void surface_image(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
                    std::span<Surface> surfaces, unsigned threads) {
-    detail::describe_picks(scene, camera, std::nullopt, hits,
-                           {surfaces, detail::pixel_count_of(camera), "pixels"}, threads);
+    surface_image(scene, camera, hits, surfaces, Query{.threads = threads});
 }
 
 void surface_image_fields(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
                           const SurfaceFields& fields, unsigned threads) {
-    detail::describe_picks(scene, camera, std::nullopt, hits,
-                           {fields, detail::pixel_count_of(camera), "pixels"}, threads);
+    surface_image_fields(scene, camera, hits, fields, Query{.threads = threads});
 }
 
 }  // namespace raypick

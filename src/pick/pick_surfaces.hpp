@@ -12,6 +12,6 @@ namespace raypick::detail {
 // With no pixels, the hits are those of the whole image.
 void describe_picks(const Scene& scene, const Camera& camera,
                     std::optional<std::span<const glm::vec2>> pixels, std::span<const Hit> hits,
-                    const SurfaceColumns& columns, unsigned threads);
+                    const SurfaceColumns& columns, const Query& query);
 
 }  // namespace raypick::detail

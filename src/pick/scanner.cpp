@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "batch/order/sorted_directions.hpp"
 #include "batch/run_kernels.hpp"
+#include "batch/section_caps.hpp"
 
 namespace raypick::detail {
 namespace {
@@ -105,7 +106,7 @@ void trace_scan(const Call& call, const Scanner& scanner, std::span<const glm::d
 }
 
 void describe_scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,
-                   std::span<const Hit> hits, const SurfaceColumns& columns, unsigned threads) {
+                   std::span<const Hit> hits, const SurfaceColumns& columns, const Query& query) {
     check_poses(poses);
     const Sweeps sweeps(scanner, poses, {});
     const auto fill = [&](std::size_t first, unsigned count, bvh::RayBlock& block) {
@@ -113,7 +114,7 @@ void describe_scan(const Scene& scene, const Scanner& scanner, std::span<const g
         sweeps.get_rays(bvh::kernels(), first, count, rays.data());
         block.fill(count, rays.data());
     };
-    describe(scene, {poses.size() * scanner.size(), "rays", fill}, hits, columns, threads);
+    describe(scene, {poses.size() * scanner.size(), "rays", fill}, hits, columns, query);
 }
 
 }  // namespace raypick::detail
@@ -134,12 +135,16 @@ void scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4
     detail::check_poses(poses);
     call.job.hits = detail::for_kernels(hits.data());
     detail::trace_scan(call, scanner, poses, options);
+    detail::add_caps(call, 0, hits.size(), [&](const bvh::Rows& rows, bvh::Ray* rays) {
+        detail::Sweeps(scanner, poses, options)
+            .get_rays(*call.route.kernels, rows.first, rows.count, rays);
+    });
 }
 
 void surface_fields(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,
-                    std::span<const Hit> hits, const SurfaceFields& fields, unsigned threads) {
+                    std::span<const Hit> hits, const SurfaceFields& fields, const Query& query) {
     detail::describe_scan(scene, scanner, poses, hits,
-                          {fields, poses.size() * scanner.size(), "rays"}, threads);
+                          {fields, poses.size() * scanner.size(), "rays"}, query);
 }
 
 }  // namespace raypick

@@ -14,6 +14,6 @@ void trace_scan(const Call& call, const Scanner& scanner, std::span<const glm::d
                 const ScanOptions& options);
 
 void describe_scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,
-                   std::span<const Hit> hits, const SurfaceColumns& columns, unsigned threads);
+                   std::span<const Hit> hits, const SurfaceColumns& columns, const Query& query);
 
 }  // namespace raypick::detail

@@ -59,17 +59,19 @@ Edits own_edited(SceneState& state) {
 }
 
 void place_edited(SceneState& state, const Edits& edits, unsigned threads) {
-    base::parallel_for(edits.size(), objects_per_task, threads,
-                       [&](std::size_t begin, std::size_t end) {
-                           for (std::size_t i = begin; i < end; ++i) {
-                               Object& object = state.objects.owned(edits[i]);
-                               bvh::Instance& instance = state.objects.owned_instance(edits[i]);
-                               object.placement = place(object.mesh, object.transform, instance);
-                               // A site may still lead to an object that is hidden or gone.
-                               instance.mask = belongs_in_tree(object) ? object.mask : 0;
-                               instance.object = object.id;
-                           }
-                       });
+    base::parallel_for(
+        edits.size(), objects_per_task, threads, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                Object& object = state.objects.owned(edits[i]);
+                bvh::Instance& instance = state.objects.owned_instance(edits[i]);
+                object.placement = object.marks
+                                       ? place(*object.marks->set, object.transform, instance)
+                                       : place(object.mesh, object.transform, instance);
+                // A site may still lead to an object that is hidden or gone.
+                instance.mask = is_shown(object) ? object.mask : 0;
+                instance.object = object.id;
+            }
+        });
 }
 
 // Puts the edited objects that belong in the tree into it: all, or only those that were not there.
@@ -138,25 +140,24 @@ Typical typical_object(const SceneState& state, std::size_t objects_in_tree) {
             (leaves + areas.size() - 1) / areas.size()};
 }
 
-// Both are of the objects that belong in the tree.
-std::pair<std::size_t, float> count_and_worst_condition(const SceneState& state) {
+// All three are of the objects that belong in the tree.
+std::tuple<std::size_t, float, bool> count_condition_and_cutouts(const SceneState& state) {
     std::size_t count = 0;
     float worst = 1;
+    bool has_cutouts = false;
     base::CancelCheck cancel_check;
     for (std::size_t index = 0; index < state.objects.size(); ++index, cancel_check.step()) {
         if (!belongs_in_tree(state.objects[index])) continue;
         ++count;
         worst = std::max(worst, state.objects[index].placement.condition);
+        has_cutouts |= state.objects.instance(index).cutouts != nullptr;
     }
-    return {count, worst};
+    return {count, worst, has_cutouts};
 }
 
-}  // namespace
-
-void commit_edits(SceneState& state, unsigned threads) {
-    const Edits edits = own_edited(state);
-    place_edited(state, edits, threads);
-
+// If this throws, nothing has changed.
+void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
+    bvh::World world = state.world;
     std::size_t objects_in_tree = state.objects_in_tree;
     std::size_t added = 0;
     float worst_condition = state.worst_condition;
@@ -169,9 +170,9 @@ void commit_edits(SceneState& state, unsigned threads) {
         ++objects_in_tree;
         if (!object.old_point) ++added;
         worst_condition = std::max(worst_condition, object.placement.condition);
+        world.has_cutouts |= state.objects.instance(index).cutouts != nullptr;
     }
 
-    bvh::World world = state.world;
     std::optional<bvh::TopTree> tree;
     if (!state.indices_changed) {
         if (edits.size() * refits_per_move <= objects_in_tree)
@@ -185,7 +186,8 @@ void commit_edits(SceneState& state, unsigned threads) {
     std::size_t leaf_count = state.leaf_count;
     const bool rebuilds = !tree || tree->has_decayed();
     if (rebuilds) {
-        std::tie(objects_in_tree, worst_condition) = count_and_worst_condition(state);
+        std::tie(objects_in_tree, worst_condition, world.has_cutouts) =
+            count_condition_and_cutouts(state);
         const Typical typical = typical_object(state, objects_in_tree);
         world.centre = typical.place;
         object_size = typical.size;
@@ -219,7 +221,26 @@ void commit_edits(SceneState& state, unsigned threads) {
     state.tree = std::move(*tree);
     state.objects_in_tree = objects_in_tree;
     state.worst_condition = worst_condition;
-    for (const std::uint32_t index : edits) state.objects.owned(index).edited = false;
+}
+
+}  // namespace
+
+void commit_edits(SceneState& state, unsigned threads) {
+    Edits edits = own_edited(state);
+    place_edited(state, edits, threads);
+    Edits mark_edits;
+    std::erase_if(edits, [&](std::uint32_t index) {
+        if (state.objects[index].marks) mark_edits.push_back(index);
+        return state.objects[index].marks != nullptr;
+    });
+    MarkLevel marks =
+        committed_marks(state.marks, state.objects, mark_edits, state.indices_changed, threads);
+    if (!edits.empty() || state.indices_changed) commit_meshes(state, edits, threads);
+
+    state.marks = std::move(marks);
+    for (const Edits* some : {&edits, &mark_edits}) {
+        for (const std::uint32_t index : *some) state.objects.owned(index).edited = false;
+    }
     state.first_edited_id.reset();
     state.last_edited = bvh::no_id;
     state.indices_changed = false;

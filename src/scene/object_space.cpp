@@ -27,6 +27,11 @@ bvh::Triangle stored_triangle(const ObjectSpace& space, std::uint32_t triangle) 
     return stored_corners(state_of(*space.mesh), triangle);
 }
 
+bool is_cut_out(const bvh::Instance& instance, const Hit& hit) {
+    return instance.cutouts != nullptr &&
+           !bvh::kernels().is_opaque(*instance.cutouts, hit.triangle, hit.u, hit.v);
+}
+
 bvh::ObjectRay move_ray(const ObjectSpace& space, const Ray& ray) {
     return bvh::kernels().move_ray(*space.instance, *for_kernels(&ray));
 }

@@ -44,6 +44,15 @@ inline bvh::Double3 world_position(const glm::dmat4& transform, const glm::dvec3
 // Gives NaN if the object has no such triangle.
 bvh::DoubleTriangle world_triangle(const Object& object, std::uint32_t triangle);
 
+// Gives the place of a hit on points or lines.
+inline glm::dvec3 world_position_of_mark(const Object& object, std::uint32_t mark, double along) {
+    return linear::transform_point(object.transform,
+                                   object.marks->set->position_along(mark, along));
+}
+
+// Says whether a cut-out lets rays through at a hit, which must be on a triangle of the instance.
+bool is_cut_out(const bvh::Instance& instance, const Hit& hit);
+
 // The one function that moves a ray into a mesh's space. If the result is not finite, the ray
 // misses the object.
 bvh::ObjectRay move_ray(const ObjectSpace& space, const Ray& ray);

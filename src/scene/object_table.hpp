@@ -11,12 +11,15 @@
 #include "bvh/layout.hpp"
 #include "raypick/mesh.hpp"
 #include "raypick/query.hpp"
+#include "raypick/scene.hpp"
 #include "scene/placement.hpp"
 
 namespace raypick::detail {
 
 struct Object {
     Mesh mesh;
+    // Points and lines have these and an empty mesh, so that rays know nothing of them.
+    std::shared_ptr<const Marks> marks = nullptr;
     glm::dmat4 transform;
     std::uint32_t id = 0;
     std::uint32_t mask = all_layers;
@@ -34,8 +37,20 @@ struct Object {
 
 // This goes by the object's placement, so it is as of the last commit unless its flags have changed
 // since.
-inline bool belongs_in_tree(const Object& object) {
+inline bool is_shown(const Object& object) {
     return object.exists && object.visible && !object.placement.bounds.empty();
+}
+
+// Marks have a top level of their own.
+inline bool belongs_in_tree(const Object& object) { return is_shown(object) && !object.marks; }
+
+inline ObjectKind kind_of(const Object& object) {
+    if (!object.marks) return ObjectKind::triangles;
+    return object.marks->set->is_lines ? ObjectKind::lines : ObjectKind::points;
+}
+
+inline const Aabb& own_bounds(const Object& object) {
+    return object.marks ? object.marks->set->bounds : object.mesh.bounds();
 }
 
 // True if nobody else holds the value, and those who did are done with it.

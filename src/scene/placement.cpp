@@ -118,9 +118,29 @@ Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Inst
     instance.root = stored->tree.root;
     instance.ray_root = stored->tree.ray_root;
     instance.leaf_extent = stored->tree.leaf_extent;
+    instance.cutouts =
+        stored->cutouts && stored->cutouts->has_holes ? &stored->cutouts->for_kernels : nullptr;
     frame.extent = extent_of(vector_of(stored->tree.bounds.lo), vector_of(stored->tree.bounds.hi));
     set_rounding_bounds(frame, instance);
     placement.world_error = static_cast<float>(2 * linear::length(frame.world_error));
+    return placement;
+}
+
+Placement place(const MarkSet& marks, const glm::dmat4& world_from_object,
+                bvh::Instance& instance) {
+    Placement placement;
+    placement.bounds = marks.bounds.transformed(world_from_object);
+    instance.anchor = doubles_of(linear::transform_point(world_from_object, marks.offset));
+    if (placement.bounds.empty()) return placement;
+    glm::dmat4 about_anchor = world_from_object;
+    about_anchor[3] = {0, 0, 0, 1};
+    const Aabb stored{vector_of(marks.tree.box.lo), vector_of(marks.tree.box.hi)};
+    const Aabb tight = stored.transformed(about_anchor);
+    placement.tight = bvh::box_holding(doubles_of(tight.min), doubles_of(tight.max));
+    const glm::dvec3 reach =
+        linear::add(linear::sizes_of(marks.offset), extent_of(stored.min, stored.max));
+    placement.world_error =
+        static_cast<float>(16 * linear::length(transform_error(world_from_object, reach)));
     return placement;
 }
 

@@ -6,6 +6,7 @@
 #include "bvh/layout.hpp"
 #include "bvh/trees/top_tree.hpp"
 #include "raypick/mesh.hpp"
+#include "scene/marks/marks.hpp"
 
 namespace raypick::detail {
 
@@ -25,6 +26,9 @@ bool needs_flattened_copy(const glm::dmat4& world_from_object);
 
 // Sets all of `instance` but its mask, its object and `has_left`.
 Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Instance& instance);
+
+// Of `instance`, marks need only the anchor.
+Placement place(const MarkSet& marks, const glm::dmat4& world_from_object, bvh::Instance& instance);
 
 // How far a box around any of an object's triangles must grow, in a top level with this centre.
 double top_level_margin(const Placement& placement, const bvh::Instance& instance,

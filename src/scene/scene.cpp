@@ -18,7 +18,7 @@ namespace {
 using detail::Object;
 using detail::SceneState;
 
-void check_transform(const glm::dmat4& matrix, const Mesh& mesh, ObjectId id) {
+void check_transform(const glm::dmat4& matrix, const Aabb& box, ObjectId id) {
     const auto object = [id] { return "object " + std::to_string(static_cast<std::uint32_t>(id)); };
     if (!linear::is_affine(matrix)) base::reject_not_affine(matrix, "the transform of " + object());
     double largest = 0;
@@ -32,7 +32,6 @@ void check_transform(const glm::dmat4& matrix, const Mesh& mesh, ObjectId id) {
                         base::to_text(largest) + ", beyond the limit of " +
                         base::to_text(max_coordinate));
     }
-    const Aabb& box = mesh.bounds();
     const double reach =
         std::max({1.0, -box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
     if (4 * largest * reach > max_coordinate)
@@ -47,7 +46,9 @@ public:
         state_ = state.get();
     }
     // Pages may have moved, even if the edit failed and the scene is still committed.
-    ~Editing() { state_->world.pages = state_->objects.instance_pages(); }
+    ~Editing() {
+        state_->world.pages = state_->marks.world.pages = state_->objects.instance_pages();
+    }
     Editing(const Editing&) = delete;
     Editing& operator=(const Editing&) = delete;
 
@@ -81,7 +82,7 @@ void edit_objects(std::shared_ptr<SceneState>& shared, std::span<const ObjectId>
         if (!object.edited) {
             list_as_edited(*state, indices[i]);
             object.old_point.reset();
-            if (belongs_in_tree(object))
+            if (is_shown(object))
                 object.old_point =
                     inner_point(object.placement, state->objects.instance(indices[i]));
         }
@@ -91,10 +92,12 @@ void edit_objects(std::shared_ptr<SceneState>& shared, std::span<const ObjectId>
 
 void mark_removed(std::shared_ptr<SceneState>& state, std::span<const ObjectId> ids) {
     const Mesh nothing;
+    static const Points no_points{Positions{}};
     edit_objects(state, ids, [&](Object& object, std::size_t /*i*/) {
         state->object_count -= object.exists ? 1 : 0;  // An id may be listed twice.
         object.exists = false;
         object.mesh = nothing;
+        if (object.marks) object.marks = detail::Access::state(no_points);
     });
 }
 
@@ -108,8 +111,15 @@ void drop_removed(std::shared_ptr<SceneState>& shared) {
     }
 }
 
+Object made_of(const Mesh& mesh) { return {.mesh = mesh, .transform = glm::dmat4(1)}; }
+
+template <class PointsOrLines>
+Object made_of(const PointsOrLines& marks) {
+    return {.mesh = {}, .marks = detail::Access::state(marks), .transform = glm::dmat4(1)};
+}
+
 // Returns the first new id.
-std::uint32_t add_objects(std::shared_ptr<SceneState>& shared, const Mesh& mesh,
+std::uint32_t add_objects(std::shared_ptr<SceneState>& shared, const Object& model,
                           std::span<const glm::dmat4> transforms) {
     const base::StandardRounding rounding;
     const std::size_t first = shared->objects.id_count();
@@ -119,18 +129,50 @@ std::uint32_t add_objects(std::shared_ptr<SceneState>& shared, const Mesh& mesh,
                         " objects is over the limit of " + std::to_string(max_objects));
     }
     for (std::size_t i = 0; i < transforms.size(); ++i)
-        check_transform(transforms[i], mesh, static_cast<ObjectId>(first + i));
+        check_transform(transforms[i], own_bounds(model), static_cast<ObjectId>(first + i));
     const Editing state(shared);
     state->objects.make_room(transforms.size());
 
     for (const glm::dmat4& transform : transforms) {
-        state->objects.append({.mesh = mesh,
+        state->objects.append({.mesh = model.mesh,
+                               .marks = model.marks,
                                .transform = linear::made_affine(transform),
                                .id = static_cast<std::uint32_t>(state->objects.id_count())});
         list_as_edited(*state, static_cast<std::uint32_t>(state->objects.size() - 1));
     }
     state->object_count += transforms.size();
     return static_cast<std::uint32_t>(first);
+}
+
+std::vector<ObjectId> add_listed(std::shared_ptr<SceneState>& state, const Object& model,
+                                 std::span<const glm::dmat4> transforms) {
+    std::vector<ObjectId> ids;
+    ids.reserve(std::min(transforms.size(), max_objects));
+    for (std::uint32_t id = add_objects(state, model, transforms); id < state->objects.id_count();
+         ++id)
+        ids.push_back(ObjectId{id});
+    return ids;
+}
+
+const Object& object_of_kind(const SceneState& state, ObjectId id, ObjectKind kind) {
+    const Object& object = detail::object_in(state, id);
+    if (kind_of(object) == kind) return object;
+    const auto name = [](ObjectKind of) -> std::string {
+        return of == ObjectKind::triangles ? "triangles"
+               : of == ObjectKind::lines   ? "lines"
+                                           : "points";
+    };
+    base::reject("object " + std::to_string(object.id) + " is made of " + name(kind_of(object)) +
+                 ", and not of " + name(kind));
+}
+
+void replace_geometry(std::shared_ptr<SceneState>& state, ObjectId id, const Object& model) {
+    const base::StandardRounding rounding;
+    check_transform(object_of_kind(*state, id, kind_of(model)).transform, own_bounds(model), id);
+    edit_objects(state, {&id, 1}, [&](Object& edited, std::size_t /*i*/) {
+        edited.mesh = model.mesh;
+        edited.marks = model.marks;
+    });
 }
 
 }  // namespace
@@ -154,7 +196,8 @@ void detail::set_poses(Scene& scene, std::span<const ObjectId> objects,
     const base::StandardRounding rounding;
     std::shared_ptr<SceneState>& state = Access::state(scene);
     for (std::size_t i = 0; i < objects.size(); ++i)
-        check_transform(poses[i].world_from_object, object_in(*state, objects[i]).mesh, objects[i]);
+        check_transform(poses[i].world_from_object, own_bounds(object_in(*state, objects[i])),
+                        objects[i]);
     edit_objects(state, objects, [&](Object& object, std::size_t i) {
         object.transform = linear::made_affine(poses[i].world_from_object);
         object.visible = poses[i].visible;
@@ -164,15 +207,29 @@ void detail::set_poses(Scene& scene, std::span<const ObjectId> objects,
 Scene::Scene() : state_(std::make_shared<SceneState>()) {}
 
 ObjectId Scene::add(const Mesh& mesh, const glm::dmat4& world_from_object) {
-    return ObjectId{add_objects(state_, mesh, {&world_from_object, 1})};
+    return ObjectId{add_objects(state_, made_of(mesh), {&world_from_object, 1})};
 }
 
 std::vector<ObjectId> Scene::add(const Mesh& mesh, std::span<const glm::dmat4> world_from_objects) {
-    std::vector<ObjectId> ids;
-    ids.reserve(std::min(world_from_objects.size(), max_objects));
-    for (std::uint32_t id = add_objects(state_, mesh, world_from_objects); id < id_count(); ++id)
-        ids.push_back(ObjectId{id});
-    return ids;
+    return add_listed(state_, made_of(mesh), world_from_objects);
+}
+
+ObjectId Scene::add(const Points& points, const glm::dmat4& world_from_object) {
+    return ObjectId{add_objects(state_, made_of(points), {&world_from_object, 1})};
+}
+
+std::vector<ObjectId> Scene::add(const Points& points,
+                                 std::span<const glm::dmat4> world_from_objects) {
+    return add_listed(state_, made_of(points), world_from_objects);
+}
+
+ObjectId Scene::add(const Lines& lines, const glm::dmat4& world_from_object) {
+    return ObjectId{add_objects(state_, made_of(lines), {&world_from_object, 1})};
+}
+
+std::vector<ObjectId> Scene::add(const Lines& lines,
+                                 std::span<const glm::dmat4> world_from_objects) {
+    return add_listed(state_, made_of(lines), world_from_objects);
 }
 
 void Scene::remove(ObjectId object) { remove({&object, 1}); }
@@ -201,7 +258,7 @@ void Scene::set_transform(std::span<const ObjectId> objects,
     const base::StandardRounding rounding;
     base::check_same_size(world_from_objects.size(), "transforms", objects.size(), "objects");
     for (std::size_t i = 0; i < objects.size(); ++i)
-        check_transform(world_from_objects[i], detail::object_in(*state_, objects[i]).mesh,
+        check_transform(world_from_objects[i], own_bounds(detail::object_in(*state_, objects[i])),
                         objects[i]);
     edit_objects(state_, objects, [&](Object& object, std::size_t i) {
         object.transform = linear::made_affine(world_from_objects[i]);
@@ -222,10 +279,15 @@ void Scene::set_mask(std::span<const ObjectId> objects, std::uint32_t mask) {
 }
 
 void Scene::set_mesh(ObjectId object, const Mesh& mesh) {
-    const base::StandardRounding rounding;
-    check_transform(transform(object), mesh, object);
-    edit_objects(state_, {&object, 1},
-                 [&](Object& edited, std::size_t /*i*/) { edited.mesh = mesh; });
+    replace_geometry(state_, object, made_of(mesh));
+}
+
+void Scene::set_points(ObjectId object, const Points& points) {
+    replace_geometry(state_, object, made_of(points));
+}
+
+void Scene::set_lines(ObjectId object, const Lines& lines) {
+    replace_geometry(state_, object, made_of(lines));
 }
 
 void Scene::commit(unsigned threads) {
@@ -253,7 +315,21 @@ bool Scene::contains(ObjectId object) const {
     return state_->objects.find(static_cast<std::uint32_t>(object)).has_value();
 }
 
+ObjectKind Scene::kind(ObjectId object) const {
+    return kind_of(detail::object_in(*state_, object));
+}
+
 Mesh Scene::mesh(ObjectId object) const { return detail::object_in(*state_, object).mesh; }
+
+Points Scene::points(ObjectId object) const {
+    return detail::Access::with_state<Points>(
+        object_of_kind(*state_, object, ObjectKind::points).marks);
+}
+
+Lines Scene::lines(ObjectId object) const {
+    return detail::Access::with_state<Lines>(
+        object_of_kind(*state_, object, ObjectKind::lines).marks);
+}
 glm::dmat4 Scene::transform(ObjectId object) const {
     return detail::object_in(*state_, object).transform;
 }
@@ -262,7 +338,7 @@ std::uint32_t Scene::mask(ObjectId object) const { return detail::object_in(*sta
 
 Aabb Scene::world_bounds(ObjectId object) const {
     const Object& found = detail::object_in(*state_, object);
-    return found.edited ? found.mesh.bounds().transformed(found.transform) : found.placement.bounds;
+    return found.edited ? own_bounds(found).transformed(found.transform) : found.placement.bounds;
 }
 
 Aabb Scene::bounds() const {

@@ -11,6 +11,7 @@
 #include "bvh/layout.hpp"
 #include "bvh/trees/top_tree.hpp"
 #include "raypick/scene.hpp"
+#include "scene/mark_level.hpp"
 #include "scene/object_table.hpp"
 #include "scene/sites/ray_trees.hpp"
 
@@ -46,6 +47,7 @@ struct SceneState {
     std::shared_ptr<RayTrees> ray_trees = std::make_shared<RayTrees>();
     bvh::World world{{}, &ray_trees->top_levels()};
     std::shared_ptr<KeptCaps> caps = std::make_shared<KeptCaps>();
+    MarkLevel marks;
 };
 
 inline const SceneState& state_of(const Scene& scene) { return *Access::state(scene); }

@@ -69,6 +69,7 @@ RAYPICK_INLINE f32x8 operator-(f32x8 a) { return {vnegq_f32(a.lo), vnegq_f32(a.h
 RAYPICK_INLINE f32x8 fma(f32x8 a, f32x8 b, f32x8 c) { return {vfmaq_f32(c.lo, a.lo, b.lo), vfmaq_f32(c.hi, a.hi, b.hi)}; }
 RAYPICK_INLINE f32x8 fms(f32x8 a, f32x8 b, f32x8 c) { return fma(a, b, -c); }
 RAYPICK_INLINE f32x8 abs(f32x8 a) { return {vabsq_f32(a.lo), vabsq_f32(a.hi)}; }
+RAYPICK_INLINE f32x8 floor(f32x8 a) { return {vrndmq_f32(a.lo), vrndmq_f32(a.hi)}; }
 RAYPICK_INLINE f32x8 sqrt(f32x8 a) { return {vsqrtq_f32(a.lo), vsqrtq_f32(a.hi)}; }
 RAYPICK_INLINE mask8 operator<(f32x8 a, f32x8 b) { return {vcltq_f32(a.lo, b.lo), vcltq_f32(a.hi, b.hi)}; }
 RAYPICK_INLINE mask8 operator<=(f32x8 a, f32x8 b) { return {vcleq_f32(a.lo, b.lo), vcleq_f32(a.hi, b.hi)}; }

@@ -83,6 +83,7 @@ inline f32x8 fms(f32x8 a, f32x8 b, f32x8 c) { return fma(a, b, -c); }
 inline f32x8 min(f32x8 a, f32x8 b) { RAYPICK_LANES(f32x8, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
 inline f32x8 max(f32x8 a, f32x8 b) { RAYPICK_LANES(f32x8, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
 inline f32x8 abs(f32x8 a) { RAYPICK_LANES(f32x8, std::fabs(a.v[i])); }
+inline f32x8 floor(f32x8 a) { RAYPICK_LANES(f32x8, std::floor(a.v[i])); }
 inline f32x8 sqrt(f32x8 a) { RAYPICK_LANES(f32x8, std::sqrt(a.v[i])); }
 inline mask8 operator<(f32x8 a, f32x8 b) { RAYPICK_LANES(mask8, a.v[i] < b.v[i] ? ~0U : 0); }
 inline mask8 operator<=(f32x8 a, f32x8 b) { RAYPICK_LANES(mask8, a.v[i] <= b.v[i] ? ~0U : 0); }

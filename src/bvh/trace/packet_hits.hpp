@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "bvh/intersect/alpha_test.hpp"
 #include "bvh/intersect/triangle.hpp"
 #include "bvh/job.hpp"
 #include "bvh/rays/stray.hpp"
@@ -92,12 +93,22 @@ struct PacketAgainstTriangle {
     }
 };
 
+// Says whether a ray may pass through a triangle of the current object that it hits.
+RAYPICK_INLINE bool may_pass(const HitContext& context) {
+    return context.job->conditions != nullptr ||
+           (context.job->has_cutouts && context.instance->cutouts != nullptr);
+}
+
 [[gnu::noinline]] inline mask8 lanes_that_stop(const HitContext& context, unsigned from,
                                                mask8 lanes, std::uint32_t triangle, f32x8 t,
                                                f32x8 u, f32x8 v) {
     if (lane_bits(lanes) == 0) return lanes;
-    float ts[packet_size], us[packet_size], vs[packet_size];
     clamp_weights(u, v);
+    if (const Cutouts* cutouts = context.instance->cutouts)
+        lanes = mask_of(opaque_lanes(*cutouts, triangle, lane_bits(lanes), u, v));
+    if (context.job->conditions == nullptr) return lanes;
+
+    float ts[packet_size], us[packet_size], vs[packet_size];
     store(ts, t);
     store(us, u);
     store(vs, v);
@@ -146,7 +157,7 @@ RAYPICK_INLINE void test_triangle(const MovedPacket& rays, const Leaf& leaf, uns
     const mask8 lanes =
         mask_of(hits.lanes & lanes_that_win(packet, hits.t, context.object, triangle) &
                 lanes_on_sides(context.job->sides, context.instance->flipped, hits.from_behind));
-    if (context.job->conditions != nullptr) {
+    if (may_pass(context)) {
         accept<true>(context, packet, from, lanes, triangle, hits.t, hits.u, hits.v);
     } else {
         accept<false>(context, packet, from, lanes, triangle, hits.t, hits.u, hits.v);

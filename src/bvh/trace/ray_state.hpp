@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "bvh/intersect/alpha_test.hpp"
 #include "bvh/intersect/slab.hpp"
 #include "bvh/intersect/triangle.hpp"
 #include "bvh/intersect/triangle_quick.hpp"
@@ -224,6 +225,8 @@ RAYPICK_INLINE bool accept(const Job& job, RayState& state, const HitList& list,
     list.copy(lane, state.instance->object, hit);
     if (!beats(hit, state.best) ||
         (lanes_on_sides(job.sides, state.instance->flipped, list.from_behind) >> lane & 1) == 0 ||
+        (job.has_cutouts && state.instance->cutouts != nullptr &&
+         !is_opaque(*state.instance->cutouts, hit.triangle, hit.u, hit.v)) ||
         (job.conditions != nullptr && !job.conditions->stop_at(state.row, Hit(hit)))) {
         return false;
     }

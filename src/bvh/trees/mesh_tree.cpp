@@ -191,7 +191,7 @@ MeshTree fit_tree(const Topology& topology, const MeshView& mesh, unsigned threa
         tree.leaf_extent = static_cast<float>(std::sqrt(squared_area / tree.leaf_area));
     tree.bounds = boxes[0];
     tree.hull = hull_of(tree, boxes[0]);
-    add_distinct_tree(topology, mesh, boxes, tree);
+    if (!mesh.has_cutouts) add_distinct_tree(topology, mesh, boxes, tree);
     return tree;
 }
 

@@ -10,15 +10,6 @@
 namespace raypick::bvh {
 namespace {
 
-Box box_around(const Box& a, const Box& b) {
-    Box box;
-    for (int axis = 0; axis < 3; ++axis) {
-        box.lo[axis] = std::min(a.lo[axis], b.lo[axis]);
-        box.hi[axis] = std::max(a.hi[axis], b.hi[axis]);
-    }
-    return box;
-}
-
 bool holds(const Box& box, const Float3& point) {
     for (int axis = 0; axis < 3; ++axis) {
         if (point[axis] < box.lo[axis] || point[axis] > box.hi[axis]) return false;

@@ -31,7 +31,8 @@ void filter_by_query(const RTCFilterFunctionNArguments* arguments) {
         linear::dot({ray.dir_x, ray.dir_y, ray.dir_z}, {found.Ng_x, found.Ng_y, found.Ng_z}) < 0;
     const bool mirrored = state.tree.input->mirrored[static_cast<std::size_t>(hit.object)];
     try {
-        if (!lets_stand(state.query, state.row, hit, anticlockwise != mirrored,
+        if (is_cut_out(state.scene, hit) ||
+            !lets_stand(state.query, state.row, hit, anticlockwise != mirrored,
                         state.callers_mode) ||
             is_contact(state.scene, state.query, state.row, state.ray, hit)) {
             arguments->valid[0] = 0;
@@ -58,7 +59,8 @@ bool trace_one(Target& target, RTCRay& slot, FilterState state) {
     if (!can_hit(cut) || !is_in_embrees_range(slot)) return false;
 
     const bool filtered = query.cull != Cull::none || !query.skips.empty() || query.filter ||
-                          query.from_surface || query.to_surface;
+                          query.from_surface || query.to_surface ||
+                          detail::committed_world(state.scene).has_cutouts;
     const base::ScopedRounding flush(flush_mode);
     Caller(false, filtered ? filter_by_query : nullptr, &state)
         .trace(state.tree.scene.get(), target);

@@ -114,7 +114,7 @@ Reference::Reference(const Scene& scene) {
     state->scene = scene;
     detail::committed_world(state->scene);
     for (const ObjectId id : scene.objects()) {
-        if (!scene.is_visible(id)) continue;
+        if (!scene.is_visible(id) || scene.kind(id) != ObjectKind::triangles) continue;
         const detail::ObjectSpace space = detail::object_space(state->scene, id);
         const Mesh mesh = scene.mesh(id);
         state->lists.try_emplace(mesh, mesh);
@@ -148,6 +148,7 @@ std::vector<RawHit> Reference::raw_hits(const Ray& ray, const Query& query, std:
     std::erase_if(hits, [&](const RawHit& raw) {
         const float t = raw.hit.t;
         return t < cut.t_min || t > cut.t_max || t == infinity ||
+               is_cut_out(state_->scene, raw.hit) ||
                is_contact(state_->scene, query, row, ray, raw.hit) ||
                !lets_stand(query, row, raw.hit, raw.front, rounding.outer());
     });

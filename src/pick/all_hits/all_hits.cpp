@@ -10,6 +10,7 @@
 #include "batch/lists.hpp"
 #include "batch/trace.hpp"
 #include "pick/all_hits/hit_sorter.hpp"
+#include "pick/all_hits/other_hits.hpp"
 #include "pick/all_hits/run_plan.hpp"
 #include "pick/camera/camera_state.hpp"
 
@@ -86,9 +87,11 @@ std::vector<Hit> raycast_all(const Scene& scene, const Ray& ray, const AllHitsOp
 Lists<Hit> raycast_all(const Scene& scene, std::span<const Ray> rays, const AllHitsOptions& options,
                        const Query& query) {
     const detail::Call call(scene, query, rays.size(), "rays");
-    return detail::collect_all_hits(
+    Lists<Hit> lists = detail::collect_all_hits(
         call, detail::for_kernels(rays.data()), rays.size(),
         [&](std::size_t row) { return rays[row]; }, options.max_hits);
+    detail::add_other_hits(call, rays, options.max_hits, lists);
+    return lists;
 }
 
 std::vector<Hit> pick_all(const Scene& scene, const Camera& camera, glm::vec2 pixel,
@@ -99,9 +102,11 @@ std::vector<Hit> pick_all(const Scene& scene, const Camera& camera, glm::vec2 pi
 Lists<Hit> pick_all(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
                     const AllHitsOptions& options, const Query& query) {
     const detail::Call call(scene, query, pixels.size(), "pixels");
-    return detail::collect_all_hits(
+    Lists<Hit> lists = detail::collect_all_hits(
         call, detail::Clicks{detail::grid_of(camera), detail::for_kernels(pixels.data())},
         pixels.size(), [&](std::size_t row) { return camera.ray(pixels[row]); }, options.max_hits);
+    detail::add_other_hits(call, camera, pixels, options.max_hits, lists);
+    return lists;
 }
 
 }  // namespace raypick

@@ -9,6 +9,7 @@
 #include "bvh/kernel_table.hpp"
 #include "pick/camera/camera_state.hpp"
 #include "pick/camera/in_viewport.hpp"
+#include "pick/camera/sight_ray.hpp"
 #include "scene/kernel_types.hpp"
 
 namespace raypick {
@@ -96,9 +97,7 @@ Ray Camera::forward_ray(double range) const {
     const base::StandardRounding rounding;
     base::check_not_negative(range, "the range");
     const detail::Projection& projection = state_->optics.projection;
-    const glm::dvec3 on_axis = projection.parallel ? glm::dvec3{0, 0, 0} : projection.forward;
-    Ray ahead = ray({static_cast<float>(detail::value_at(projection.x, on_axis)),
-                     static_cast<float>(detail::value_at(projection.y, on_axis))});
+    Ray ahead = ray(detail::axis_pixel(*this));
     // The range is from the eye, but a parallel ray may start on a near plane that is behind it.
     if (projection.parallel && ahead.t_min == 0) {
         const detail::Plane& near = projection.near_plane;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <string>
 
 #include "base/checks.hpp"
@@ -45,6 +46,12 @@ std::shared_ptr<const LensOptics> with_map(const Description& camera, const line
 }
 
 }  // namespace
+
+double LensOptics::focal_px() const {
+    const double scale = std::max({std::abs(map.pixel_x.per_x), std::abs(map.pixel_x.per_y),
+                                   std::abs(map.pixel_y.per_x), std::abs(map.pixel_y.per_y)});
+    return map.mapping == bvh::Mapping::equirectangular ? scale / (2 * std::numbers::pi) : scale;
+}
 
 std::optional<glm::dvec2> LensOptics::pixel_of(const glm::dvec3& from_eye) const {
     const auto place = bvh::pixel_through(map, doubles_of(in_frame(from_eye)));

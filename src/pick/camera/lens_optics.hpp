@@ -23,6 +23,9 @@ struct LensOptics {
     // If so, depth and the clips go by the distance from the eye.
     [[nodiscard]] bool is_radial() const { return map.mapping != bvh::Mapping::perspective; }
 
+    // Gives the pixels for each radian, on the view axis.
+    [[nodiscard]] double focal_px() const;
+
     [[nodiscard]] glm::dvec3 in_frame(const glm::dvec3& from_eye) const {
         return {linear::dot(from_world[0], from_eye), linear::dot(from_world[1], from_eye),
                 linear::dot(from_world[2], from_eye)};

@@ -50,7 +50,7 @@ Lists<EntityHit> entities_of_hits(const Scene& scene, const Hierarchy& hierarchy
             lists.offsets[row + 1] = owned.size();
             for (const auto& [entity, index] : owned) {
                 const Hit& hit = hits[row][index];
-                const Surface at = surface(scene, ray_of(row), hit);
+                const Surface at = surface(scene, ray_of(row), hit, query);
                 part.push_back({entity, hit.object, at.point, at.distance, at.normal});
             }
         }

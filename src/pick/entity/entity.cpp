@@ -5,6 +5,8 @@
 
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
+#include "pick/camera/sight_ray.hpp"
+#include "pick/marks/painter.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"
 #include "raypick/surface.hpp"
@@ -58,7 +60,7 @@ bool resolve_entities(const Scene& scene, const EntityRules& rules, std::span<co
             judged = hit.object;
             if (!verdict.stops) return all_stop.store(false, std::memory_order_relaxed);
             if (verdict.entity == no_entity) continue;
-            const Surface at = surface(scene, ray_of(row), hit);
+            const Surface at = surface(scene, ray_of(row), hit, rules.query);
             results[row] = {verdict.entity, hit.object, at.point, at.distance, at.normal};
         }
     };
@@ -90,6 +92,22 @@ EntityHit find_entity(const Scene& scene, const EntityRules& rules, const Ray& r
         scene, rules, [&](const Query& query) { hit = trace(query); }, {&hit, 1},
         [&](std::size_t) { return ray; }, {&result, 1});
     return result;
+}
+
+// Draws the points and lines that are on each camera's axis, and within its ray's reach.
+void paint_ahead(const Scene& scene, std::span<const Camera> cameras, std::span<const Ray> rays,
+                 const Query& query, std::span<Hit> hits) {
+    if (detail::state_of(scene).marks.empty()) return;
+    const detail::Call call(scene, query, cameras.size(), "cameras");
+    base::parallel_for(cameras.size(), 64, query.threads, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row) {
+            const glm::vec2 pixel = detail::axis_pixel(cameras[row]);
+            const bvh::Ray ray = detail::ray_of_pixel(call, cameras[row], pixel);
+            const Hit mark =
+                detail::Painter(call, cameras[row]).mark_at({pixel, ray, row, hits[row]});
+            if (mark && mark.t <= rays[row].t_max) hits[row] = mark;
+        }
+    });
 }
 
 }  // namespace
@@ -129,7 +147,12 @@ void pick_entity(const Scene& scene, const Hierarchy& hierarchy, const Camera& c
 
 EntityHit pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy, const Camera& camera,
                             double range, const EntityOptions& options, const Query& query) {
-    return raycast_entity(scene, hierarchy, camera.forward_ray(range), options, query);
+    const Ray ray = camera.forward_ray(range);
+    return find_entity(scene, {hierarchy, options, query}, ray, [&](const Query& used) {
+        Hit hit = raycast(scene, ray, used);
+        paint_ahead(scene, {&camera, 1}, {&ray, 1}, used, {&hit, 1});
+        return hit;
+    });
 }
 
 void pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy,
@@ -139,7 +162,14 @@ void pick_entity_ahead(const Scene& scene, const Hierarchy& hierarchy,
     std::vector<Ray> rays;
     rays.reserve(cameras.size());
     for (const Camera& camera : cameras) rays.push_back(camera.forward_ray(range));
-    raycast_entity(scene, hierarchy, rays, hits, options, query);
+    std::vector<Hit> found(rays.size());
+    const auto trace = [&](const Query& used) {
+        raycast(scene, rays, found, used);
+        paint_ahead(scene, cameras, rays, used, found);
+    };
+    find_entities(
+        scene, {hierarchy, options, query}, trace, found,
+        [&](std::size_t row) { return rays[row]; }, hits);
 }
 
 }  // namespace raypick

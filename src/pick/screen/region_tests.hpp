@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "batch/call.hpp"
-#include "pick/screen/lens_distance.hpp"
+#include "pick/camera/lens_distance.hpp"
 #include "pick/screen/outline.hpp"
 #include "pick/screen/view.hpp"
 #include "scene/object_space.hpp"
@@ -40,12 +40,13 @@ public:
 
     // The objects whose boxes may reach into the region.
     std::vector<ObjectId> candidates() {
-        const bvh::World& world = committed_world(job_.call.scene);
-        view_.enter_top_level(world);
         std::vector<ObjectId> objects;
-        walk_objects(
-            world, job_.call.query, [&](const bvh::Box& box) { return classify(box); },
-            [&](ObjectId object) { objects.push_back(object); });
+        for (const bvh::World* world : {&job_.call.state.world, &job_.call.state.marks.world}) {
+            view_.enter_top_level(*world);
+            walk_objects(
+                *world, job_.call.query, [&](const bvh::Box& box) { return classify(box); },
+                [&](ObjectId object) { objects.push_back(object); });
+        }
         return objects;
     }
 
@@ -71,14 +72,19 @@ public:
     // Calls `take(triangle, centre)` for each one whose centre is in view and in the region.
     template <class Take>
     void find_centres(const Take& take) {
-        const Object& object = object_in(job_.call.state, triangles_.object);
+        const ObjectSpace space = object_space(job_.call.scene, triangles_.object);
+        const Object& object = *space.object;
         walk_facets(
             triangles_, [&](const bvh::Box& box) { return classify(box); },
             [&](const Facet& facet, bool /*inside*/) {
                 const Corner middle = centre_of(facet);
-                if (view_.sections().clip({&middle, 1}).empty()) return true;
+                if (view_.sections().clip({&middle, 1}).empty() ||
+                    (facet.triangle != no_triangle &&
+                     is_cut_out(*space.instance, hit_from(0, middle, facet.triangle, no_object))))
+                    return true;
                 const glm::dvec3 centre =
-                    facet.triangle == no_triangle
+                    object.marks ? world_position_of_mark(object, facet.triangle, middle.u)
+                    : facet.triangle == no_triangle
                         ? linear::transform_point(triangles_.world_from_local, middle.point)
                         : centre_of(world_triangle(object, facet.triangle));
                 const ImagePoint seen = job_.camera.project(centre);
@@ -89,7 +95,13 @@ public:
     }
 
     // A facet of which the sections leave nothing is not held.
-    bool holds(const Facet& facet) { return holds(view_.sections().clip(facet.corners)); }
+    bool holds(const Facet& facet) { return holds(view_.sections().clip(facet.polygon())); }
+
+    bool holds(std::uint32_t triangle) {
+        if (triangles_.marks != nullptr) return holds(facet_from(*triangles_.marks, triangle));
+        const ObjectSpace space = object_space(job_.call.scene, triangles_.object);
+        return holds(facet_from(stored_triangle(space, triangle), triangle));
+    }
 
     // True unless some triangle that counts reaches out of the region.
     bool holds_object() {
@@ -100,7 +112,7 @@ public:
             return none ? Containment::outside : Containment::crossing;
         };
         return walk_facets(triangles_, classify_strays, [&](const Facet& facet, bool /*inside*/) {
-            const std::span<const Corner> kept = view_.sections().clip(facet.corners);
+            const std::span<const Corner> kept = view_.sections().clip(facet.polygon());
             return kept.empty() || holds(kept) || !counts(facet);
         });
     }
@@ -108,7 +120,7 @@ public:
 private:
     static Corner centre_of(const Facet& facet) {
         const auto& [a, b, c] = facet.corners;
-        return between(between(a, b, 0.5), c, 1.0 / 3);
+        return between(between(a, b, 0.5), c, facet.corner_count == 3 ? 1.0 / 3 : 0);
     }
 
     static glm::dvec3 centre_of(const bvh::DoubleTriangle& t) {
@@ -142,7 +154,7 @@ private:
     }
 
     bool touches(const Facet& facet) {
-        project(view_.frustum().clip(view_.sections().clip(facet.corners)));
+        project(view_.frustum().clip(view_.sections().clip(facet.polygon())));
         return !pixels_.empty() && job_.outline.touches(pixels_);
     }
 

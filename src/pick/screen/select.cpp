@@ -12,6 +12,8 @@
 #include "base/parallel.hpp"
 #include "batch/trace.hpp"
 #include "pick/camera/camera_state.hpp"
+#include "pick/marks/discs.hpp"
+#include "pick/marks/painter.hpp"
 #include "pick/screen/region_tests.hpp"
 #include "pick/visibility/sight_lines.hpp"
 #include "scene/object_space.hpp"
@@ -103,9 +105,11 @@ void pick_into(const SelectionJob& job, std::span<const glm::vec2> pixels, Selec
     std::vector<Hit> hits(pixels.size());
     picks.job.hits = for_kernels(hits.data());
     trace_rows(picks, {grid_of(job.camera), for_kernels(pixels.data())}, 0, pixels.size());
+    paint_marks(picks, job.camera, pixels, hits);
     for (const Hit& hit : hits) {
         const SelectedTriangle item{hit.object, job.triangles ? hit.triangle : 0};
-        if (hit && (found.empty() || found.back() != item)) found.push_back(item);
+        const bool is_item = hit && item.triangle != cap_triangle;
+        if (is_item && (found.empty() || found.back() != item)) found.push_back(item);
     }
 }
 
@@ -165,9 +169,12 @@ void add_subtrees(const std::byte* tree, const Subtree& whole, std::size_t trian
 std::vector<Subtree> subtrees_of(const SelectionJob& job, const std::vector<ObjectId>& objects) {
     std::vector<Subtree> parts;
     for (const ObjectId object : objects) {
-        const ObjectSpace space = object_space(job.call.scene, object);
-        add_subtrees(space.instance->tree, {object, space.instance->root},
-                     job.call.query.bounds_only ? 0 : space.mesh->triangle_count(), parts);
+        const ObjectTriangles whole =
+            triangles_of(job.call.scene, object, job.call.query.bounds_only);
+        const std::size_t count = whole.marks != nullptr
+                                      ? whole.marks->mark_count()
+                                      : job.call.scene.mesh(object).triangle_count();
+        add_subtrees(whole.tree, {object, whole.root}, count, parts);
     }
     return parts;
 }
@@ -183,8 +190,9 @@ void keep_visible(const SelectionJob& job, const Selection& items,
     };
     const bvh::Conditions conditions{.filter = hides};
     const bool is_plain = job.call.job.conditions == nullptr && !job.call.query.bounds_only;
-    find_visible_points(Call(job.call, is_plain ? nullptr : &conditions), job.camera, centres, 0,
-                        visible);
+    const Call sight(job.call, is_plain ? nullptr : &conditions);
+    find_visible_points(sight, job.camera, centres, 0, visible);
+    hide_behind_discs(sight, job.camera, centres, visible);
     for (std::size_t i = 0; i < items.size(); ++i) {
         if (visible[i] != 0 && (found.empty() || found.back() != items[i]))
             found.push_back(items[i]);
@@ -208,7 +216,9 @@ Selection with_visible_centres(const SelectionJob& job, const Selection& seen) {
         for (std::size_t i = begin; i < end; ++i) {
             tests.enter(parts[i].object, parts[i].root);
             tests.find_centres([&](std::uint32_t triangle, const glm::dvec3& centre) {
-                items.push_back({parts[i].object, job.triangles ? triangle : 0});
+                const SelectedTriangle item{parts[i].object, job.triangles ? triangle : 0};
+                if (is_seen(item)) return;
+                items.push_back(item);
                 centres.push_back(centre);
             });
             if (i + 1 < end && items.size() < most_waiting) continue;
@@ -244,11 +254,7 @@ Selection keep_wholly_inside(const SelectionJob& job, const Selection& items) {
         for (std::size_t i = begin; i < end; ++i) {
             const auto [object, triangle] = items[i];
             if (i == begin || object != items[i - 1].object) tests.enter(object);
-            const auto facet = [&](const SelectedTriangle& item) {
-                const ObjectSpace space = object_space(job.call.scene, item.object);
-                return facet_from(stored_triangle(space, item.triangle), item.triangle);
-            };
-            if (job.triangles ? tests.holds(facet(items[i])) : tests.holds_object()) {
+            if (job.triangles ? tests.holds(triangle) : tests.holds_object()) {
                 found.push_back({object, triangle});
             }
         }

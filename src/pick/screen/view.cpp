@@ -58,7 +58,7 @@ void View::enter(const ObjectTriangles& triangles) {
 }
 
 bool View::culls(const Facet& facet) const {
-    if (culled_side_ == 0) return false;
+    if (culled_side_ == 0 || facet.corner_count < 3) return false;
     const auto edge_to = [&](std::size_t corner) {
         return linear::transform_vector(
             eye_from_local_, linear::sub(facet.corners[corner].point, facet.corners[0].point));

@@ -13,8 +13,4 @@ bool is_kept(const Query& query, const glm::dvec3& point);
 // Gives the lowest id of an object that holds the point, or `no_object`.
 ObjectId find_enclosing(const Call& call, std::size_t row, const glm::dvec3& point);
 
-// Says whether the point lies on a stored triangle of the object, once it has been moved there.
-bool lies_on_stored(const bvh::Instance& instance, const bvh::Triangle& triangle,
-                    const glm::dvec3& point);
-
 }  // namespace raypick::detail

@@ -8,8 +8,8 @@
 #include "base/linear.hpp"
 #include "bvh/kernel_table.hpp"
 #include "pick/solid/multipole.hpp"
-#include "pick/solid/vertical.hpp"
 #include "raypick/aabb.hpp"
+#include "scene/enclosure/vertical.hpp"
 #include "scene/kernel_types.hpp"
 
 namespace raypick::detail {

@@ -13,7 +13,9 @@
 #include "bvh/kernel_table.hpp"
 #include "bvh/trace/nearest_search.hpp"
 #include "pick/object_triangles.hpp"
+#include "pick/solid/closest_point.hpp"
 #include "pick/solid/nearest_distances.hpp"
+#include "pick/solid/nearest_mark.hpp"
 #include "scene/kernel_types.hpp"
 #include "scene/mesh/mesh_state.hpp"
 #include "scene/object_space.hpp"
@@ -21,62 +23,10 @@
 namespace raypick::detail {
 namespace {
 
-using linear::cross;
 using linear::dot;
 using linear::sub;
 
 constexpr std::size_t nearest_points_per_run = 256;
-
-double sum_of_sizes(const glm::dvec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
-
-// A point of a triangle, given relative to the query's point, and its squared distance.
-struct ClosestPoint {
-    Corner corner;
-    double squared;
-};
-
-ClosestPoint closest_on_edge(const Corner& one, const Corner& other) {
-    const bool swapped = comes_before(other.point, one.point);
-    const Corner& a = swapped ? other : one;
-    const Corner& b = swapped ? one : other;
-    const glm::dvec3 edge = sub(b.point, a.point);
-    const double along = -dot(a.point, edge) / dot(edge, edge);
-    const Corner corner = between(a, b, along > 0 ? along : 0);
-    return {corner, dot(corner.point, corner.point)};
-}
-
-// Finds the triangle's point nearest to the origin. This formula alone decides an answer.
-ClosestPoint closest_on_triangle(const Corner& a, const Corner& b, const Corner& c) {
-    const glm::dvec3 ab = sub(b.point, a.point);
-    const glm::dvec3 ac = sub(c.point, a.point);
-    const glm::dvec3 normal = cross(ab, ac);
-    const double area = dot(normal, normal);
-    const glm::dvec3 across = cross(normal, a.point);
-    const double at_b = -dot(across, ac);
-    const double at_c = dot(across, ab);
-
-    ClosestPoint best{a, infinity};
-    if (at_b > 0 && at_c > 0 && at_b + at_c < area) {
-        const double s = at_b / area;
-        const double t = at_c / area;
-        const Corner corner{
-            linear::add(a.point, linear::add(linear::scaled(ab, s), linear::scaled(ac, t))),
-            a.u + (b.u - a.u) * s + (c.u - a.u) * t, a.v + (b.v - a.v) * s + (c.v - a.v) * t};
-        // The height above the plane is the sharper measure: it is 0 for a point of a flat floor.
-        // But a sliver's normal may be noise, so it counts only if the point itself bears it out.
-        const double height = dot(normal, a.point);
-        const glm::dvec3 drop = linear::scaled(normal, height / area);
-        const double size = sum_of_sizes(a.point) + sum_of_sizes(ab) + sum_of_sizes(ac);
-        if (sum_of_sizes(sub(corner.point, drop)) <= 0x1p-44 * size)
-            return {corner, dot(drop, drop)};
-        best = {corner, dot(corner.point, corner.point)};
-    }
-    for (const ClosestPoint& closest :
-         {closest_on_edge(a, b), closest_on_edge(b, c), closest_on_edge(c, a)}) {
-        if (closest.squared < best.squared) best = closest;
-    }
-    return best;
-}
 
 // One tree as the kernel measures it.
 struct TreeMetric {
@@ -291,13 +241,18 @@ private:
 
 template <class Store>
 void find_all_nearest(const Scene& scene, std::span<const glm::dvec3> points, double max_distance,
-                      const Query& query, const char* name, const Store& store) {
+                      const Query& query, const char* name, bool with_marks, const Store& store) {
     const Call call(scene, query, points.size(), "points");
     base::check_not_negative(max_distance, "the maximum distance");
     call.need_triangles(name);
     const auto run = [&](std::size_t begin, std::size_t end) {
         NearestFinder finder(call, max_distance);
-        for (std::size_t i = begin; i < end; ++i) store(i, finder.find(i, points[i]));
+        for (std::size_t i = begin; i < end; ++i) {
+            const NearestPoint found = finder.find(i, points[i]);
+            store(i, with_marks && !call.state.marks.empty()
+                         ? or_nearer_mark(call, i, points[i], max_distance, found)
+                         : found);
+        }
     };
     base::parallel_for(points.size(), nearest_points_per_run, query.threads, run);
 }
@@ -307,7 +262,7 @@ void find_all_nearest(const Scene& scene, std::span<const glm::dvec3> points, do
 void find_distances(const Scene& scene, std::span<const glm::dvec3> points,
                     std::span<double> distances, double max_distance, const Query& query) {
     find_all_nearest(
-        scene, points, max_distance, query, "signed_distance",
+        scene, points, max_distance, query, "signed_distance", false,
         [&](std::size_t i, const NearestPoint& nearest) { distances[i] = nearest.distance; });
 }
 
@@ -326,7 +281,7 @@ void nearest_point(const Scene& scene, std::span<const glm::dvec3> points,
                    std::span<NearestPoint> nearest, const NearestOptions& options,
                    const Query& query) {
     base::check_same_size(nearest.size(), "results", points.size(), "points");
-    detail::find_all_nearest(scene, points, options.max_distance, query, "nearest_point",
+    detail::find_all_nearest(scene, points, options.max_distance, query, "nearest_point", true,
                              [&](std::size_t i, const NearestPoint& found) { nearest[i] = found; });
 }
 

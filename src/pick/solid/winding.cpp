@@ -10,8 +10,9 @@
 #include "pick/solid/caps.hpp"
 #include "pick/solid/even_odd.hpp"
 #include "pick/solid/nearest_distances.hpp"
-#include "pick/solid/vertical.hpp"
 #include "raypick/inside.hpp"
+#include "scene/enclosure/holders.hpp"
+#include "scene/enclosure/vertical.hpp"
 #include "scene/object_space.hpp"
 
 namespace raypick::detail {

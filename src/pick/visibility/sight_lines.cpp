@@ -7,7 +7,8 @@
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
 #include "batch/trace.hpp"
-#include "pick/camera/camera_state.hpp"
+#include "pick/camera/sight_ray.hpp"
+#include "pick/marks/discs.hpp"
 #include "pick/visibility/point_rays.hpp"
 #include "raypick/visibility.hpp"
 
@@ -45,36 +46,13 @@ void find_clear(const Call& call, std::size_t first_row, std::span<std::uint8_t>
     for (std::size_t i = 0; i < rays.size(); ++i) clear[places[i]] = blocked[i] != 0 ? 0 : 1;
 }
 
-// A way that overflows a float gives no ray.
-std::optional<Ray> ray_between(const glm::dvec3& a, const glm::dvec3& b, double start = 0) {
-    const glm::vec3 way = linear::in_float(linear::sub(b, a));
-    if (!linear::is_finite(linear::in_double(way))) return {};
-    return Ray{a, way, static_cast<float>(start), 1};
-}
-
-std::optional<Ray> ray_from(const Camera& camera, const glm::dvec3& point) {
-    const ImagePoint seen = camera.project(point);
-    if (!seen.in_view) return {};
-    const Projection& projection = projection_of(camera);
-    if (const LensOptics* lens = lens_of(camera))
-        return ray_between(projection.eye, point, lens->near / seen.depth);
-    const Plane& near = projection.near_plane;
-    const double beyond = value_at(near, linear::sub(point, projection.eye));
-    if (!projection.parallel)
-        return ray_between(projection.eye, point, near.w < 0 ? near.w / (near.w - beyond) : 0);
-    // The rays keep the camera's own direction, so that they can share tiles.
-    const glm::dvec3 direction = vector_of(grid_of(camera).direction.at_centre);
-    const auto length = static_cast<float>(beyond / linear::dot(normal_of(near), direction));
-    return Ray{linear::sub(point, linear::scaled(direction, length)), linear::in_float(direction),
-               0, length};
-}
-
 }  // namespace
 
 void find_visible_points(const Call& call, const Camera& camera, std::span<const glm::dvec3> points,
                          std::size_t first_row, std::span<std::uint8_t> visible) {
-    find_clear(call, first_row, visible,
-               [&](std::size_t i) { return ray_from(camera, points[i]); });
+    find_clear(call, first_row, visible, [&](std::size_t i) {
+        return camera.project(points[i]).in_view ? sight_ray(camera, points[i]) : std::nullopt;
+    });
 }
 
 }  // namespace raypick::detail
@@ -113,6 +91,7 @@ void visible_points(const Scene& scene, const Camera& camera, std::span<const gl
     };
     base::parallel_for(points.size(), detail::lines_per_task(points.size(), query.threads),
                        query.threads, run);
+    detail::hide_behind_discs(call, camera, points, visible);
 }
 
 }  // namespace raypick

@@ -30,7 +30,8 @@ constexpr std::size_t most_points_per_array = 1 << 16;
 
 StudyOrder choose_order(const Call& call, std::size_t points, std::size_t directions) {
     if (directions < least_directions_for_domes) return StudyOrder::by_direction;
-    if (points >= least_points_for_domes && !call.query.bounds_only) return StudyOrder::domes;
+    if (points >= least_points_for_domes && !call.query.bounds_only && !call.has_caps())
+        return StudyOrder::domes;
     return points > directions ? StudyOrder::by_direction : StudyOrder::by_point;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <utility>
+#include <numeric>
 
 #include "base/cancel.hpp"
 #include "scene/mesh/bounds.hpp"
@@ -38,41 +38,56 @@ std::vector<T> filled(std::size_t count, const T& value) {
 // This is an edge in the list of its lower vertex.
 struct HalfEdge {
     std::uint32_t higher;
-    bool rises;
-    bool has_area;
+    std::uint32_t use : 30;
+    std::uint32_t rises : 1;
+    std::uint32_t has_area : 1;
 };
 
-void add_edges_from(std::uint32_t lower, std::span<HalfEdge> list, Boundary& boundary) {
-    std::sort(list.begin(), list.end(),
-              [](const HalfEdge& a, const HalfEdge& b) { return a.higher < b.higher; });
-    for (std::size_t i = 0; i < list.size();) {
-        const std::uint32_t higher = list[i].higher;
-        std::ptrdiff_t net = 0;
-        bool odd_with_area = false;
-        for (; i < list.size() && list[i].higher == higher; ++i) {
-            net += list[i].rises ? 1 : -1;
-            odd_with_area ^= list[i].has_area;
+// Calls `visit(lower, uses)` for each edge, after a counting sort by the lower vertex.
+template <class Visit>
+void for_each_edge(std::span<const EdgeUse> uses, std::size_t vertex_count, const Visit& visit) {
+    base::CancelCheck cancel_check;
+    std::vector<std::uint32_t> ends = filled(vertex_count + 1, std::uint32_t{0});
+    for (const auto& [edge, with_area] : uses) {
+        cancel_check.step();
+        if (edge.from != edge.to) ++ends[std::min(edge.from, edge.to) + std::size_t{1}];
+    }
+    for (std::size_t vertex = 0; vertex < vertex_count; ++vertex) ends[vertex + 1] += ends[vertex];
+    const base::Buffer<HalfEdge> lists(ends.back());
+    for (std::uint32_t use = 0; use < uses.size(); ++use, cancel_check.step()) {
+        const auto& [edge, with_area] = uses[use];
+        const auto [lower, higher] = std::minmax(edge.from, edge.to);
+        if (lower != higher)
+            lists[ends[lower]++] = {higher, use & 0x3fffffff, edge.from == lower, with_area};
+    }
+    for (std::uint32_t vertex = 0, begin = 0; vertex < vertex_count;
+         ++vertex, cancel_check.step()) {
+        std::sort(lists.data() + begin, lists.data() + ends[vertex],
+                  [](const HalfEdge& a, const HalfEdge& b) { return a.higher < b.higher; });
+        for (std::uint32_t end = begin; begin < ends[vertex]; begin = end) {
+            while (end < ends[vertex] && lists[end].higher == lists[begin].higher) ++end;
+            visit(vertex, std::span<const HalfEdge>(&lists[begin], end - begin));
         }
-        if (net % 2 != 0 && odd_with_area) ++boundary.open_edge_count;
-        boundary.edges.insert(boundary.edges.end(), static_cast<std::size_t>(std::abs(net)),
-                              net > 0 ? Edge{lower, higher} : Edge{higher, lower});
     }
 }
 
-Boundary find_boundary(const MeshState& mesh) {
+// Gives every side of every triangle, in order. One that counts for nothing has two equal ends.
+std::vector<EdgeUse> sides_of(const MeshState& mesh, bool needs_area) {
     const std::vector<std::uint32_t> joined =
         join_by_position(mesh.vertex_count, [&](std::size_t i) { return position_of(mesh, i); });
     std::vector<EdgeUse> uses;
     uses.reserve(3 * mesh.triangles->size());
     base::CancelCheck cancel_check;
     for (std::size_t i = 0; i < mesh.triangles->size(); ++i, cancel_check.step()) {
-        if (!bvh::is_finite(stored_corners(mesh, i))) continue;
         const glm::uvec3& corners = (*mesh.triangles)[i];
         const bool with_area = has_area(corners_of(mesh, i));
+        const bool counts = bvh::is_finite(stored_corners(mesh, i)) && (with_area || !needs_area);
         for (int k = 0; k < 3; ++k)
-            uses.push_back({{joined[corners[k]], joined[corners[(k + 1) % 3]]}, with_area});
+            uses.push_back(
+                {counts ? Edge{joined[corners[k]], joined[corners[(k + 1) % 3]]} : Edge{0, 0},
+                 with_area});
     }
-    return boundary_of(uses, mesh.vertex_count);
+    return uses;
 }
 
 }  // namespace
@@ -100,40 +115,38 @@ std::vector<std::uint32_t> join_by_position(
     return joined;
 }
 
-// This is a counting sort by the lower vertex.
 Boundary boundary_of(std::span<const EdgeUse> uses, std::size_t vertex_count) {
-    base::CancelCheck cancel_check;
-    std::vector<std::uint32_t> ends = filled(vertex_count + 1, std::uint32_t{0});
-    for (const auto& [edge, with_area] : uses) {
-        cancel_check.step();
-        if (edge.from != edge.to) ++ends[std::min(edge.from, edge.to) + std::size_t{1}];
-    }
-    for (std::size_t vertex = 0; vertex < vertex_count; ++vertex) ends[vertex + 1] += ends[vertex];
-    const base::Buffer<HalfEdge> lists(ends.back());
-    for (const auto& [edge, with_area] : uses) {
-        cancel_check.step();
-        const auto [lower, higher] = std::minmax(edge.from, edge.to);
-        if (lower != higher) lists[ends[lower]++] = {higher, edge.from == lower, with_area};
-    }
     Boundary boundary;
-    for (std::uint32_t vertex = 0, begin = 0; vertex < vertex_count; begin = ends[vertex++]) {
-        cancel_check.step();
-        add_edges_from(vertex, {lists.data() + begin, ends[vertex] - begin}, boundary);
-    }
+    for_each_edge(uses, vertex_count, [&](std::uint32_t lower, std::span<const HalfEdge> halves) {
+        std::ptrdiff_t net = 0;
+        bool odd_with_area = false;
+        for (const HalfEdge& half : halves) {
+            net += half.rises != 0 ? 1 : -1;
+            odd_with_area ^= half.has_area != 0;
+        }
+        if (net % 2 != 0 && odd_with_area) ++boundary.open_edge_count;
+        boundary.edges.insert(
+            boundary.edges.end(), static_cast<std::size_t>(std::abs(net)),
+            net > 0 ? Edge{lower, halves[0].higher} : Edge{halves[0].higher, lower});
+    });
     return boundary;
 }
 
-// Threads may find it at once. They all keep the first that is finished.
 const Boundary& boundary_of(const MeshState& mesh) {
-    KeptBoundary& kept = mesh.boundary;
-    std::unique_lock lock(kept.mutex);
-    if (!kept.found) {
-        lock.unlock();
-        auto found = std::make_unique<const Boundary>(find_boundary(mesh));
-        lock.lock();
-        if (!kept.found) kept.found = std::move(found);
-    }
-    return *kept.found;
+    return mesh.boundary.get([&] { return boundary_of(sides_of(mesh, false), mesh.vertex_count); });
+}
+
+const EdgeRings& edge_rings_of(const MeshState& mesh) {
+    return mesh.edge_rings.get([&] {
+        EdgeRings next = filled(3 * mesh.triangles->size(), std::uint32_t{0});
+        std::iota(next.begin(), next.end(), 0);
+        for_each_edge(sides_of(mesh, true), mesh.vertex_count,
+                      [&](std::uint32_t /*lower*/, std::span<const HalfEdge> halves) {
+                          for (std::size_t i = 0; i < halves.size(); ++i)
+                              next[halves[i].use] = halves[(i + 1) % halves.size()].use;
+                      });
+        return next;
+    });
 }
 
 }  // namespace raypick::detail

@@ -1,10 +1,9 @@
-// The edges along which a surface is open. Vertices are joined by position.
+// The edges along which a surface is open, and the faces that meet at each edge.
+// Vertices are joined by position.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -37,12 +36,13 @@ struct Boundary {
 
 Boundary boundary_of(std::span<const EdgeUse> uses, std::size_t vertex_count);
 
-// A mesh finds its boundary when that is first needed, and keeps it.
-struct KeptBoundary {
-    std::mutex mutex;
-    std::unique_ptr<const Boundary> found;
-};
-
+// A mesh finds these two when they are first needed, and keeps them.
 const Boundary& boundary_of(const MeshState& mesh);
+
+// Side k of triangle t runs from its corner k to the next, and has the number 3 t + k. The sides
+// that make up one edge form a ring, and this has each one's successor. A triangle with no area is
+// in no ring but its own.
+using EdgeRings = std::vector<std::uint32_t>;
+const EdgeRings& edge_rings_of(const MeshState& mesh);
 
 }  // namespace raypick::detail

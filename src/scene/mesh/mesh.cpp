@@ -63,6 +63,14 @@ std::span<const glm::dvec3> Mesh::double_positions() const {
 std::span<const glm::uvec3> Mesh::triangles() const { return span_of(state_->triangles); }
 std::span<const glm::vec3> Mesh::normals() const { return span_of(state_->normals); }
 std::span<const glm::vec2> Mesh::texcoords() const { return span_of(state_->texcoords); }
+std::span<const Cutout> Mesh::cutouts() const {
+    return state_->cutouts ? state_->cutouts->runs : std::span<const Cutout>();
+}
+
+std::span<const glm::vec2> Mesh::cutout_texcoords() const {
+    return state_->cutouts ? span_of(state_->cutouts->own_texcoords) : std::span<const glm::vec2>();
+}
+
 const Aabb& Mesh::bounds() const { return state_->bounds; }
 
 std::size_t Mesh::count_bad_triangles() const {
@@ -88,7 +96,8 @@ std::size_t Mesh::tree_bytes() const { return state_->tree.memory.size(); }
 
 std::size_t Mesh::source_bytes() const {
     return float_positions().size_bytes() + double_positions().size_bytes() +
-           triangles().size_bytes() + normals().size_bytes() + texcoords().size_bytes();
+           triangles().size_bytes() + normals().size_bytes() + texcoords().size_bytes() +
+           cutout_texcoords().size_bytes();
 }
 
 }  // namespace raypick

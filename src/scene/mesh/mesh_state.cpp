@@ -11,51 +11,18 @@
 #include "base/rounding.hpp"
 #include "bvh/trees/split_tree.hpp"
 #include "scene/mesh/bounds.hpp"
+#include "scene/mesh/copy_array.hpp"
 
 namespace raypick::detail {
 namespace {
 
 constexpr std::size_t vertices_per_task = 1 << 15;
 
-// Copying a very large array takes long enough to be worth cancelling, which happens between runs.
-void in_runs(std::size_t count, base::FunctionRef<void(std::size_t begin, std::size_t end)> body) {
-    base::parallel_for(count, 1 << 18, 1, body);
-}
-
-template <class T>
-base::Buffer<T> copy_of(const Strided<T>& array, const std::string& what, std::size_t spare = 0) {
-    if (array.count != 0 && array.data == nullptr) {
-        throw Error(ErrorCode::invalid_argument,
-                    "the " + std::to_string(array.count) + " " + what + " are at a null pointer");
-    }
-    if (array.count != 0 && array.stride < sizeof(T)) {
-        throw Error(ErrorCode::invalid_argument,
-                    "the stride of the " + what + " is " + std::to_string(array.stride) +
-                        " bytes, but each takes " + std::to_string(sizeof(T)));
-    }
-    base::Buffer<T> copy(array.count + spare);
-    const auto* bytes = static_cast<const std::byte*>(array.data);
-    in_runs(array.count, [&](std::size_t begin, std::size_t end) {
-        if (array.stride == sizeof(T)) {
-            std::memcpy(&copy[begin], bytes + begin * sizeof(T), (end - begin) * sizeof(T));
-        } else {
-            for (std::size_t i = begin; i < end; ++i)
-                std::memcpy(&copy[i], bytes + i * array.stride, sizeof(T));
-        }
-    });
-    std::fill_n(copy.data() + array.count, spare, T(0));
-    return copy;
-}
-
 template <class T>
 SharedArray<T> copy_attribute(const Strided<T>& array, const std::string& what,
                               std::size_t vertex_count) {
     if (array.count != 0) base::check_same_size(array.count, what, vertex_count, "vertices");
     return std::make_shared<base::Buffer<T>>(copy_of(array, what));
-}
-
-std::size_t count_of(const Positions& positions) {
-    return std::visit([](const auto& array) { return array.count; }, positions);
 }
 
 void copy_positions(MeshState& mesh, const Positions& positions) {
@@ -144,7 +111,7 @@ void set_tree(MeshState& mesh, const MeshState& source, const bvh::Topology* top
     };
     bvh::MeshView view{reinterpret_cast<const float*>(mesh.float_positions.data()),
                        reinterpret_cast<const std::uint32_t*>(mesh.triangles->data()),
-                       source_corners};
+                       source_corners, mesh.cutouts != nullptr};
     base::Buffer<bvh::Float3> stored;
     if (mesh.double_positions.size() != 0 || mesh.offset.x != 0 || mesh.offset.y != 0 ||
         mesh.offset.z != 0) {
@@ -178,6 +145,13 @@ std::shared_ptr<const MeshState> make_mesh_state(const MeshArrays& arrays,
     copy_triangles(*mesh, arrays.indices, triangle_count);
     mesh->normals = copy_attribute(arrays.normals, "normals", mesh->vertex_count);
     mesh->texcoords = copy_attribute(arrays.texcoords, "texture coordinates", mesh->vertex_count);
+    if (!arrays.cutouts.empty()) {
+        mesh->cutouts =
+            make_cutouts(arrays.cutouts, *mesh,
+                         copy_attribute(arrays.cutout_texcoords, "cut-outs' texture coordinates",
+                                        mesh->vertex_count),
+                         arrays.threads);
+    }
     set_bounds(*mesh, arrays.threads);
     set_tree(*mesh, *mesh, topology, arrays.threads);
     bvh::add_split_tree(mesh->tree, triangle_count, arrays.threads);
@@ -198,6 +172,7 @@ std::shared_ptr<const MeshState> deform_mesh_state(const MeshState& original,
     mesh->normals = normals.count != 0 ? copy_attribute(normals, "normals", mesh->vertex_count)
                                        : original.normals;
     mesh->texcoords = original.texcoords;
+    mesh->cutouts = original.cutouts;
     set_bounds(*mesh, threads);
     const bvh::Topology topology = bvh::topology_of(original.tree);
     set_tree(*mesh, source != nullptr ? *source : *mesh, &topology, threads);

@@ -11,7 +11,9 @@
 #include "bvh/trees/mesh_tree.hpp"
 #include "raypick/mesh.hpp"
 #include "scene/mesh/boundary.hpp"
+#include "scene/mesh/cutouts.hpp"
 #include "scene/mesh/flattened.hpp"
+#include "scene/mesh/kept.hpp"
 
 namespace raypick::detail {
 
@@ -27,6 +29,7 @@ struct MeshState {
     SharedArray<glm::uvec3> triangles;
     SharedArray<glm::vec3> normals;
     SharedArray<glm::vec2> texcoords;
+    std::shared_ptr<const MeshCutouts> cutouts;  // It is null if there are none.
     bool uses_every_vertex = false;
 
     Aabb bounds;  // This is `Mesh::bounds`.
@@ -38,7 +41,8 @@ struct MeshState {
     // The mesh's tree was built for it, not fitted, and no scene has committed it yet.
     mutable std::atomic<bool> is_new = false;
     mutable FlattenedCopies flattened_copies;
-    mutable KeptBoundary boundary;
+    Kept<Boundary> boundary;
+    Kept<EdgeRings> edge_rings;
 };
 
 inline const MeshState& state_of(const Mesh& mesh) { return *Access::state(mesh); }

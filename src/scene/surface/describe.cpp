@@ -12,8 +12,8 @@
 #include "base/rounding.hpp"
 #include "bvh/kernel_table.hpp"
 #include "scene/kernel_types.hpp"
-#include "scene/surface/box_surface.hpp"
 #include "scene/surface/hit_triangles.hpp"
+#include "scene/surface/other_surface.hpp"
 
 namespace raypick::detail {
 namespace {
@@ -34,12 +34,13 @@ bool all_miss(const Hit* packet) {
 class Describer {
 public:
     Describer(const Scene& scene, const RaySource& source, std::span<const Hit> hits,
-              const SurfaceColumns& columns, std::span<HitTriangle> pool,
-              std::span<HitTriangles::Slot> slots)
+              const SurfaceColumns& columns, std::span<const glm::dvec4> planes,
+              std::span<HitTriangle> pool, std::span<HitTriangles::Slot> slots)
         : scene_(scene),
           source_(source),
           hits_(hits),
           out_(columns),
+          planes_(planes),
           triangles_(scene, columns.normal || columns.shading_normal || columns.front, pool, slots),
           needs_points_(out_.point || out_.shading_normal || out_.weights || out_.texcoord ||
                         (out_.depth && source.is_radial)),
@@ -49,16 +50,16 @@ public:
         for (first_ = begin; first_ < end; first_ += count_) {
             count_ = static_cast<unsigned>(std::min<std::size_t>(end - first_, bvh::block_rays));
             find_triangles();
-            const bool has_boxes = triangles_.has_met_a_box();
+            const bool has_others = triangles_.has_met_others();
             const bool needs_rays = needs_points_ || out_.depth || out_.distance || out_.front;
-            if (has_boxes || (needs_rays && block_.packets != 0))
+            if (has_others || (needs_rays && block_.packets != 0))
                 source_.fill(first_, count_, block_.rays);
             if (needs_points_ || needs_depths_) {
                 bvh::kernels().locate_hits(block_, count_, source_.axis.value_or(bvh::ViewAxis{}),
                                            !needs_points_);
             }
             write_fields();
-            if (has_boxes) write_boxes();
+            if (has_others) write_others();
         }
     }
 
@@ -143,13 +144,17 @@ private:
         }
     }
 
-    void write_boxes() const {
+    void write_others() const {
         for (unsigned i = 0; i < count_; ++i) {
             const std::size_t row = first_ + i;
             const Hit& hit = hits_[row];
-            if (!hit || hit.triangle != no_triangle) continue;
-            const Surface at = box_surface(object_in(state_of(scene_), hit.object).placement.bounds,
-                                           from_kernels(block_.rays.ray(i)), hit);
+            if (!hit || block_.triangles[i] != &HitTriangles::stand_in) continue;
+            const Surface at = other_surface(object_in(state_of(scene_), hit.object),
+                                             from_kernels(block_.rays.ray(i)), hit, planes_);
+            if (hit.triangle == cap_triangle && !at.front &&
+                (out_.normal || out_.shading_normal || out_.front))
+                base::reject("the normal of a section's cap needs the query that gave the hit");
+            if (out_.weights) out_.weights[row] = at.weights;
             if (out_.point) out_.point[row] = at.point;
             if (out_.normal) out_.normal[row] = at.normal;
             if (out_.shading_normal) out_.shading_normal[row] = at.normal;
@@ -164,6 +169,7 @@ private:
     const RaySource& source_;
     const std::span<const Hit> hits_;
     const SurfaceColumns& out_;
+    const std::span<const glm::dvec4> planes_;
     HitTriangles triangles_;
     const bool needs_points_, needs_depths_;
     std::size_t first_ = 0;
@@ -206,31 +212,31 @@ SurfaceColumns::SurfaceColumns(const SurfaceFields& fields, std::size_t count, c
 }
 
 void describe(const Scene& scene, const RaySource& rays, std::span<const Hit> hits,
-              const SurfaceColumns& columns, unsigned threads) {
+              const SurfaceColumns& columns, const Query& query) {
     base::check_same_size(hits.size(), "hits", rays.count, rays.what);
     committed_state(scene);  // This throws even if every row is a miss.
     if (hits.size() == 1) {  // One hit allocates nothing.
         const base::StandardRounding rounding;
         std::array<HitTriangle, 1> pool;
         std::array<HitTriangles::Slot, 1> slots;
-        return Describer(scene, rays, hits, columns, pool, slots).take(0, 1);
+        return Describer(scene, rays, hits, columns, query.section_planes, pool, slots).take(0, 1);
     }
     const std::size_t grain = std::clamp(hits.size() / 8, kept_triangles, rows_per_task);
-    base::parallel_for(hits.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
+    base::parallel_for(hits.size(), grain, query.threads, [&](std::size_t begin, std::size_t end) {
         const base::Buffer<HitTriangle> pool(std::min(end - begin, kept_triangles));
         const base::Buffer<HitTriangles::Slot> slots(2 * std::bit_ceil(pool.size()));
-        Describer(scene, rays, hits, columns, {pool.data(), pool.size()},
+        Describer(scene, rays, hits, columns, query.section_planes, {pool.data(), pool.size()},
                   {slots.data(), slots.size()})
             .take(begin, end);
     });
 }
 
 void describe(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
-              const SurfaceColumns& columns, unsigned threads) {
+              const SurfaceColumns& columns, const Query& query) {
     const auto fill = [&](std::size_t first, unsigned count, bvh::RayBlock& block) {
         block.fill(count, for_kernels(rays.data()) + first);
     };
-    describe(scene, {rays.size(), "rays", fill}, hits, columns, threads);
+    describe(scene, {rays.size(), "rays", fill}, hits, columns, query);
 }
 
 }  // namespace raypick::detail

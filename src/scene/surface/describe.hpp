@@ -45,11 +45,12 @@ struct RaySource {
     bool is_radial = false;
 };
 
-// Throws `Error` unless there is a hit for each ray, and as `surface` does.
+// Of the query, these use the threads and the section planes. They throw `Error` unless there is a
+// hit for each ray, and as `surface` does.
 void describe(const Scene& scene, const RaySource& rays, std::span<const Hit> hits,
-              const SurfaceColumns& columns, unsigned threads);
+              const SurfaceColumns& columns, const Query& query);
 
 void describe(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
-              const SurfaceColumns& columns, unsigned threads);
+              const SurfaceColumns& columns, const Query& query);
 
 }  // namespace raypick::detail

@@ -98,8 +98,8 @@ const HitTriangle* HitTriangles::add(const Hit& hit) {
         last_object_ = &object_in(state_of(scene_), hit.object);
         last_id_ = hit.object;
     }
-    if (hit.triangle == no_triangle) {
-        has_met_a_box_ = true;
+    if (hit.triangle == no_triangle || hit.triangle == cap_triangle || last_object_->marks) {
+        has_met_others_ = true;
         return &stand_in;
     }
     const MeshState& mesh = state_of(last_object_->mesh);

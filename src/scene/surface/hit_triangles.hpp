@@ -12,7 +12,7 @@
 
 namespace raypick::detail {
 
-// A miss, or a hit on a box, has a stand-in with no object.
+// A miss, or a hit on anything but a triangle, has a stand-in with no object.
 struct HitTriangle : bvh::EdgeTriangle {
     const Object* object;
     glm::dvec3 normal;  // This is worked out only if it is asked for.
@@ -51,7 +51,7 @@ public:
         return slot.triangle;
     }
 
-    [[nodiscard]] bool has_met_a_box() const { return has_met_a_box_; }
+    [[nodiscard]] bool has_met_others() const { return has_met_others_; }
 
     static const HitTriangle stand_in;
 
@@ -64,7 +64,7 @@ private:
     const std::span<HitTriangle> pool_;
     const std::span<Slot> slots_;
     std::size_t used_ = 0;
-    bool has_met_a_box_ = false;
+    bool has_met_others_ = false;  // Those are boxes, caps, points and lines.
     ObjectId last_id_ = no_object;
     const Object* last_object_ = nullptr;
 };

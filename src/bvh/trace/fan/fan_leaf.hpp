@@ -123,7 +123,7 @@ RAYPICK_INLINE Verdict judge(const Fan& fan, const FanView& view, const FanTerms
 
 // Says whether a triangle that a ray surely hits blocks it.
 inline bool any_hit_blocks(const Job& job) {
-    return job.conditions == nullptr && job.sides.front && job.sides.back;
+    return job.conditions == nullptr && !job.has_cutouts && job.sides.front && job.sides.back;
 }
 
 // Drops the rays that are surely blocked, and gives the others that may be, with their `lanes`.

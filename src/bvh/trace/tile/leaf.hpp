@@ -130,7 +130,7 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
         if constexpr (shared == Shared::direction) hit = hit & (c > splat(0.0f));
         hit = hit & (t < packet.t) & (t >= packet.t_min);
         const unsigned from = packet_size * p;
-        if (has_options && context.job->conditions != nullptr) {
+        if (has_options && may_pass(context)) {
             accept<true>(tile.context, packet, from, hit, leaf.ids[index], t, u / det, v / det);
         } else {
             accept<false>(context, packet, from, hit, leaf.ids[index], t, u / det, v / det);
@@ -152,8 +152,7 @@ template <Shared shared>
     tile.steps[Step::tile_triangle] += list.count;
     if (list.count == 0) return;
     move_packets<shared>(tile, packets);
-    const Job& job = *tile.context.job;
-    update_most_depths<shared>(tile, job.conditions != nullptr || job.contacts.any
+    update_most_depths<shared>(tile, may_pass(tile.context) || tile.context.job->contacts.any
                                          ? test_pairs<shared, true>(tile, leaf, terms, list)
                                          : test_pairs<shared, false>(tile, leaf, terms, list));
 }

@@ -1,27 +1,17 @@
 #include "pick/screen/near/candidate.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
 namespace raypick::detail {
 
-std::span<const Corner> clipped_feature(View& view, const Facet& facet, Feature feature,
-                                        std::size_t first_corner, std::array<Corner, 3>& room) {
-    room = {facet.corners[first_corner], facet.corners[(first_corner + 1) % 3],
-            facet.corners[(first_corner + 2) % 3]};
-    return view.frustum().clip(view.sections().clip({room.data(), corners_in(feature)}));
-}
-
-std::optional<Candidate> CandidateFinder::find(const Facet& facet, Feature feature,
-                                               std::size_t first_corner, const glm::dvec2& cursor,
+std::optional<Candidate> CandidateFinder::find(const Offer& offer, const glm::dvec2& cursor,
                                                float limit_px) {
-    std::array<Corner, 3> room;
     cursor_ = cursor;
     corners_.clear();
     pixels_.clear();
-    for (const Corner& corner : clipped_feature(view_, facet, feature, first_corner, room)) {
+    for (const Corner& corner : view_.frustum().clip(offer.corners)) {
         if (!(view_.w_of(corner.point) > 0)) continue;  // The eye itself has no pixel.
         corners_.push_back(corner);
         pixels_.push_back(view_.pixel_of(corner.point));
@@ -32,15 +22,15 @@ std::optional<Candidate> CandidateFinder::find(const Facet& facet, Feature featu
         const glm::dvec2 pixel = view_.pixel_of(corner.point);
         const float distance = screen_distance(pixel, cursor_);
         if (!(distance <= limit_px) || (best && distance > best->distance_px)) return;
-        const Candidate candidate{distance,     view_.hit_at(corner, facet.triangle),
-                                  first_corner, corner,
+        const Candidate candidate{distance,     view_.hit_at(corner, offer.triangle),
+                                  offer.number, corner,
                                   pixel,        view_.from_eye(corner.point)};
         if (!best || candidate.rank() < best->rank()) best = candidate;
     };
     const std::size_t count = corners_.size();
     const std::size_t edges = count == 2 ? 1 : count;
     for (std::size_t i = 0; i < edges; ++i) consider(nearest_on_edge(i, (i + 1) % count));
-    if (feature == Feature::face) {
+    if (offer.is_face) {
         for (std::size_t i = 2; i < count; ++i) {
             if (const auto corner = under_cursor(0, i - 1, i)) consider(*corner);
         }

@@ -13,21 +13,32 @@
 
 namespace raypick::detail {
 
-// What each triangle offers.
-enum class Feature { face, edge, vertex };
+// This says what each triangle, segment or point offers.
+enum class Feature { face, edge, vertex, midpoint };
+
+// A facet's offers are numbered by the corner that is the vertex, or starts the edge. Those that
+// sections make come from this number on.
+inline constexpr std::size_t first_section_offer = 3;
+
+// An offer is a point, a segment or a polygon of a facet, which the sections have been applied to.
+struct Offer {
+    std::span<const Corner> corners;
+    bool is_face;
+    std::uint32_t triangle;
+    std::size_t number;
+};
 
 // A point that the cursor may take.
 struct Candidate {
     float distance_px;
     Hit hit;
-    // Which of the triangle's corners is the vertex, or starts the edge.
-    std::size_t first_corner;
+    std::size_t offer;
     Corner corner;
     glm::dvec2 pixel;
     glm::dvec3 from_eye;
 
     [[nodiscard]] auto rank() const {
-        return std::tuple(distance_px, hit.t, hit.object, hit.triangle, first_corner);
+        return std::tuple(distance_px, hit.t, hit.object, hit.triangle, offer);
     }
 };
 
@@ -42,15 +53,16 @@ inline float screen_distance(const glm::dvec2& a, const glm::dvec2& b) {
     return rounded_distance(std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)));
 }
 
-// Says how many of a feature a triangle has, and how many corners each has.
-inline std::size_t count_in_triangle(Feature feature) { return feature == Feature::face ? 1 : 3; }
-inline std::size_t corners_in(Feature feature) {
-    return feature == Feature::face ? 3 : feature == Feature::edge ? 2 : 1;
+// Says how many of a feature a facet has.
+inline std::size_t count_in(const Facet& facet, Feature feature) {
+    if (feature == Feature::vertex) return facet.corner_count;
+    return feature == Feature::face ? 1 : facet.corner_count == 3 ? 3 : facet.corner_count - 1;
 }
 
-// Gives what the sections and the view leave of a feature. It lies in `room` or in the view.
-std::span<const Corner> clipped_feature(View& view, const Facet& facet, Feature feature,
-                                        std::size_t first_corner, std::array<Corner, 3>& room);
+// Says how many corners lie around each.
+inline std::size_t corners_around(Feature feature) {
+    return feature == Feature::face ? 3 : feature == Feature::vertex ? 1 : 2;
+}
 
 // These formulas alone decide an answer. Each thread needs its own finder.
 class CandidateFinder {
@@ -58,10 +70,9 @@ public:
     CandidateFinder(View& view, const Projection& projection)
         : view_(view), projection_(projection) {}
 
-    // Gives the feature's point that is nearest on screen after clipping, unless that is farther
-    // than `limit_px`. The facet is in the space that the view has entered.
-    std::optional<Candidate> find(const Facet& facet, Feature feature, std::size_t first_corner,
-                                  const glm::dvec2& cursor, float limit_px);
+    // Gives the offer's point that is nearest on screen, within the view, unless that is farther
+    // than `limit_px`. The offer is in the space that the view has entered.
+    std::optional<Candidate> find(const Offer& offer, const glm::dvec2& cursor, float limit_px);
 
 private:
     [[nodiscard]] Corner between_on_screen(const Corner& a, const Corner& b, double s) const;

@@ -91,11 +91,10 @@ std::array<float, bvh::node_width> CursorDistance::to_children(const bvh::Node& 
     return bounds;
 }
 
-std::array<float, 3> CursorDistance::to_features(const bvh::Triangle& triangle,
-                                                 Feature feature) const {
+std::array<float, 3> CursorDistance::to_features(const Facet& facet, Feature feature) const {
     std::array<Projected, 4> corners{};  // The first is repeated at the end.
-    for (std::size_t i = 0; i < 3; ++i) {
-        const glm::dvec3 point = vector_of(triangle[i]);
+    for (std::size_t i = 0; i < facet.corner_count; ++i) {
+        const glm::dvec3 point = facet.corners[i].point;
         const double x = value_at(local_.x, point);
         const double y = value_at(local_.y, point);
         const double w = value_at(local_.w, point);
@@ -105,10 +104,10 @@ std::array<float, 3> CursorDistance::to_features(const bvh::Triangle& triangle,
                       {x / w, y / w},
                       value_at(local_.error, normal_of(sizes_of(plane_from(point, 0))))};
     }
-    corners[3] = corners[0];
+    corners[facet.corner_count] = corners[0];
 
     std::array<glm::dvec2, 3> nearest{};
-    for (std::size_t i = 0; i < 3; ++i) {
+    for (std::size_t i = 0; i < facet.corner_count; ++i) {
         nearest[i] = feature == Feature::vertex
                          ? corners[i].pixel
                          : nearest_on_segment(corners[i].pixel, corners[i + 1].pixel);
@@ -116,8 +115,8 @@ std::array<float, 3> CursorDistance::to_features(const bvh::Triangle& triangle,
             nearest[0] = nearest[i];
     }
     std::array<float, 3> bounds{};
-    for (std::size_t i = 0; i < count_in_triangle(feature); ++i)
-        bounds[i] = least_along(nearest[i], {&corners[i], corners_in(feature)});
+    for (std::size_t i = 0; i < count_in(facet, feature); ++i)
+        bounds[i] = least_along(nearest[i], {&corners[i], corners_around(feature)});
     return bounds;
 }
 

@@ -24,9 +24,8 @@ public:
     // Gives infinity for a slot that is empty, or is behind the eye.
     [[nodiscard]] std::array<float, bvh::node_width> to_children(const bvh::Node& node) const;
 
-    // Gives the bound for each of a triangle's features, by its first corner.
-    [[nodiscard]] std::array<float, 3> to_features(const bvh::Triangle& triangle,
-                                                   Feature feature) const;
+    // Gives the bound for each of a facet's features, by its first corner.
+    [[nodiscard]] std::array<float, 3> to_features(const Facet& facet, Feature feature) const;
 
 private:
     struct Functions {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "pick/camera/in_viewport.hpp"
@@ -13,16 +12,10 @@ namespace {
 // A piece that leaves the view, or crosses a panorama's seam, is halved this often in all.
 constexpr int most_halvings = 44;
 
-double focal_length_of(const bvh::LensMap& map) {
-    const double scale = std::max({std::abs(map.pixel_x.per_x), std::abs(map.pixel_x.per_y),
-                                   std::abs(map.pixel_y.per_x), std::abs(map.pixel_y.per_y)});
-    return map.mapping == bvh::Mapping::equirectangular ? scale / (2 * std::numbers::pi) : scale;
-}
-
 }  // namespace
 
 LensCandidates::LensCandidates(View& view, const LensOptics& lens)
-    : view_(view), lens_(lens), distance_(lens), focal_px_(focal_length_of(lens.map)) {}
+    : view_(view), lens_(lens), distance_(lens), focal_px_(lens.focal_px()) {}
 
 void LensCandidates::set_cursor(const glm::dvec2& cursor) {
     cursor_ = cursor;
@@ -38,31 +31,26 @@ std::array<float, bvh::node_width> LensCandidates::to_children(const bvh::Node& 
     return bounds;
 }
 
-std::array<float, 3> LensCandidates::to_features(const bvh::Triangle& triangle,
-                                                 Feature feature) const {
+std::array<float, 3> LensCandidates::to_features(const Facet& facet, Feature feature) const {
     std::array<float, 3> bounds{};
-    for (std::size_t first = 0; first < count_in_triangle(feature); ++first) {
-        bvh::Box box;
-        for (std::size_t i = first; i < first + corners_in(feature); ++i) {
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                box.lo[axis] = std::min(box.lo[axis], triangle[i % 3][axis]);
-                box.hi[axis] = std::max(box.hi[axis], triangle[i % 3][axis]);
-            }
-        }
+    for (std::size_t first = 0; first < count_in(facet, feature); ++first) {
+        Aabb around;
+        for (std::size_t i = first; i < first + corners_around(feature); ++i)
+            around.expand(facet.corners[i % 3].point);
+        const bvh::Box box = bvh::box_holding(doubles_of(around.min), doubles_of(around.max));
         bounds[first] = rounded_distance(distance_.to_box(box, view_.eye_from_local()));
     }
     return bounds;
 }
 
-// A face is searched for only if the cursor's ray hits nothing, so its nearest point is on an edge.
-std::optional<Candidate> LensCandidates::find(const Facet& facet, Feature feature,
-                                              std::size_t first_corner, float limit_px) {
-    triangle_ = facet.triangle;
-    first_corner_ = first_corner;
+// A face is searched for only if the cursor's ray misses it, so its nearest point is on an edge.
+std::optional<Candidate> LensCandidates::find(const Offer& offer, float limit_px) {
+    triangle_ = offer.triangle;
+    offer_ = offer.number;
     limit_px_ = limit_px;
     best_.reset();
-    std::array<Corner, 3> room;
-    const std::span<const Corner> kept = clipped_feature(view_, facet, feature, first_corner, room);
+
+    const std::span<const Corner> kept = view_.frustum().clip(offer.corners);
     if (kept.size() == 1) consider(sample_at(kept[0]));
     for (std::size_t i = 0; i < (kept.size() < 3 ? kept.size() / 2 : kept.size()); ++i) {
         Sample a = sample_at(kept[i]);
@@ -127,9 +115,9 @@ void LensCandidates::consider(const Sample& sample) {
     if (sample.outside != 0) return;
     const float distance = screen_distance(sample.pixel, cursor_);
     if (!(distance <= limit_px_)) return;
-    const Candidate candidate{distance,      view_.hit_at(sample.corner, triangle_),
-                              first_corner_, sample.corner,
-                              sample.pixel,  view_.from_eye(sample.corner.point)};
+    const Candidate candidate{distance,     view_.hit_at(sample.corner, triangle_),
+                              offer_,       sample.corner,
+                              sample.pixel, view_.from_eye(sample.corner.point)};
     if (best_ && !(candidate.rank() < best_->rank())) return;
     best_ = candidate;
     limit_px_ = distance;

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "pick/screen/lens_distance.hpp"
+#include "pick/camera/lens_distance.hpp"
 #include "pick/screen/near/candidate.hpp"
 
 namespace raypick::detail {
@@ -22,11 +22,9 @@ public:
     void set_cursor(const glm::dvec2& cursor);
 
     [[nodiscard]] std::array<float, bvh::node_width> to_children(const bvh::Node& node) const;
-    [[nodiscard]] std::array<float, 3> to_features(const bvh::Triangle& triangle,
-                                                   Feature feature) const;
+    [[nodiscard]] std::array<float, 3> to_features(const Facet& facet, Feature feature) const;
 
-    std::optional<Candidate> find(const Facet& facet, Feature feature, std::size_t first_corner,
-                                  float limit_px);
+    std::optional<Candidate> find(const Offer& offer, float limit_px);
 
 private:
     // This is a point of an edge, and how it is seen.
@@ -50,7 +48,7 @@ private:
     glm::dvec2 cursor_{0, 0};
 
     std::uint32_t triangle_ = 0;
-    std::size_t first_corner_ = 0;
+    std::size_t offer_ = 0;
     float limit_px_ = 0;
     std::optional<Candidate> best_;
 };

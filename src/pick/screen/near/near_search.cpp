@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "pick/camera/in_viewport.hpp"
+#include "scene/object_space.hpp"
 
 namespace raypick::detail {
 
@@ -16,16 +17,18 @@ NearSearch::NearSearch(const Call& call, const Camera& camera, std::size_t most_
       candidates_(view_, projection_of(camera)),
       sight_(call, camera) {
     if (const LensOptics* lens = lens_of(camera)) through_lens_.emplace(view_, *lens);
+    if (call.state.marks.largest_point > 0) discs_.emplace(call, camera);
 }
 
-std::optional<Candidate> NearSearch::find(Feature feature, std::size_t row, glm::vec2 cursor,
+std::optional<Candidate> NearSearch::find(const Wanted& wanted, std::size_t row, glm::vec2 cursor,
                                           float radius_px) {
+    hidden_px_ = cut_out_px_ = infinity;
     if (!in_viewport(cursor.x, cursor.y, camera_.width(), camera_.height())) return {};
     if (through_lens_) {
         if (std::isnan(camera_.ray(cursor).direction.x)) return {};
         through_lens_->set_cursor({cursor.x, cursor.y});
     }
-    feature_ = feature;
+    wanted_ = wanted;
     row_ = row;
     cursor_ = {cursor.x, cursor.y};
     best_.reset();
@@ -35,8 +38,15 @@ std::optional<Candidate> NearSearch::find(Feature feature, std::size_t row, glm:
     distance_ = CursorDistance(projection_of(camera_), cursor_);
     entered_.reset();
 
-    enter(bvh::no_link);
-    if (call_.job.world->root != bvh::no_link) open(call_.job.world->root);
+    for (const bvh::Link top : {top_of_meshes, top_of_marks}) {
+        if (!(top == top_of_meshes ? wanted.faces : wanted.marks.points || wanted.marks.lines))
+            continue;
+        const bvh::Link root =
+            (top == top_of_meshes ? call_.state.world : call_.state.marks.world).root;
+        if (root == bvh::no_link) continue;
+        enter(top);
+        open(root);
+    }
     while (!heap_.empty() && heap_.front().least_distance <= limit_px_) {
         std::pop_heap(heap_.begin(), heap_.end());
         const Entry entry = heap_.back();
@@ -49,13 +59,14 @@ std::optional<Candidate> NearSearch::find(Feature feature, std::size_t row, glm:
 void NearSearch::enter(bvh::Link object) {
     if (entered_ == object) return;
     entered_ = object;
-    const bvh::World& world = *call_.job.world;
-    if (object == bvh::no_link) {
+    if (object == top_of_meshes || object == top_of_marks) {
+        const bvh::World& world =
+            object == top_of_meshes ? call_.state.world : call_.state.marks.world;
         triangles_ = {.tree = call_.query.bounds_only ? world.bounds_tree : world.tree};
         view_.enter_top_level(world);
     } else {
-        const ObjectId id{bvh::instance_at(world, object).object};
-        triangles_ = triangles_of(call_.scene, id, call_.query.bounds_only);
+        object_ = &call_.state.objects[bvh::instance_index(object)];
+        triangles_ = triangles_of(call_.scene, ObjectId{object_->id}, call_.query.bounds_only);
         view_.enter(triangles_);
     }
     distance_.enter(view_.eye_from_local());
@@ -80,74 +91,153 @@ void NearSearch::visit(const Entry& entry) {
     ++visits_;
     cancel_check_.step();
     enter(entry.object);
-    if (entry.leaf != nullptr) {
-        const bvh::Triangle triangle = triangle_in(*entry.leaf, entry.slot_or_lane);
-        if (has_area(triangle))
-            try_feature(facet_from(triangle, entry.leaf->ids[entry.slot_or_lane]),
-                        entry.first_corner);
+    if (!bvh::is_node(entry.node_or_leaf)) {
+        const std::optional<Facet> facet = facet_at(entry.node_or_leaf, entry.slot_or_lane);
+        if (facet && has_extent(*facet)) try_offer(*facet, entry.offer);
         return;
     }
-    const bvh::Box box = bvh::child_box(*entry.node, entry.slot_or_lane);
-    if (view_.frustum().classify(box) != Containment::outside &&
-        view_.sections().classify(box) != Containment::outside &&
-        !sight_.surely_hides(box, view_.eye_from_local())) {
-        open(entry.node->children[entry.slot_or_lane]);
+    const bvh::Node& node = bvh::node_at(triangles_.tree, entry.node_or_leaf);
+    const bvh::Box box = bvh::child_box(node, entry.slot_or_lane);
+    if (view_.frustum().classify(box) == Containment::outside ||
+        view_.sections().classify(box) == Containment::outside)
+        return;
+    if (sight_.surely_hides(box, view_.eye_from_local())) {
+        hidden_px_ = std::min(hidden_px_, entry.least_distance);
+    } else {
+        open(node.children[entry.slot_or_lane]);
     }
 }
 
 void NearSearch::open(bvh::Link link) {
-    if (bvh::is_node(link)) return open_node(bvh::node_at(triangles_.tree, link));
-    if (bvh::kind_of(link) == bvh::Kind::leaf)
-        return open_leaf(bvh::leaf_at(triangles_.tree, link));
+    if (bvh::is_node(link)) return open_node(link);
+    if (bvh::kind_of(link) == bvh::Kind::leaf) return open_leaf(link);
     open_object(link);
 }
 
 void NearSearch::open_object(bvh::Link link) {
-    const bvh::Instance& instance = bvh::instance_at(*call_.job.world, link);
-    if ((instance.mask & call_.query.mask) == 0) return;
+    const Object& object = call_.state.objects[bvh::instance_index(link)];
+    if ((object.mask & call_.query.mask) == 0 || (object.mask & wanted_.marks.layers) == 0) return;
+    if (object.marks) {
+        if (!(object.marks->set->is_lines ? wanted_.marks.lines : wanted_.marks.points)) return;
+        enter(link);
+        return open(triangles_.root);
+    }
     enter(link);
-    if (!call_.query.bounds_only) return open(bvh::root_for(call_.job, instance));
-    for (int i = 0; i < cube_facets; ++i) try_feature(cube_facet(i), 0);
+    if (call_.query.bounds_only) {
+        for (int i = 0; i < cube_facets; ++i) try_offer(cube_facet(i), 0);
+        return;
+    }
+    open(bvh::root_for(call_.job, bvh::instance_at(*call_.job.world, link)));
 }
 
-void NearSearch::open_node(const bvh::Node& node) {
+void NearSearch::open_node(bvh::Link link) {
+    const bvh::Node& node = bvh::node_at(triangles_.tree, link);
     const auto bounds =
         through_lens_ ? through_lens_->to_children(node) : distance_.to_children(node);
     std::array<Entry, bvh::node_width> entries;
     std::size_t count = 0;
     for (std::uint8_t slot = 0; slot < bvh::node_width; ++slot) {
-        if (bounds[slot] <= limit_px_)
-            entries[count++] = {bounds[slot], *entered_, &node, nullptr, slot, 0};
+        if (bounds[slot] <= limit_px_) entries[count++] = {bounds[slot], *entered_, link, slot, 0};
     }
     offer({entries.data(), count});
 }
 
-void NearSearch::open_leaf(const bvh::Leaf& leaf) {
-    std::array<Entry, 3 * std::size_t{bvh::leaf_size}> entries;
+std::optional<Facet> NearSearch::facet_at(bvh::Link leaf, unsigned lane) const {
+    if (triangles_.marks != nullptr)
+        return facet_from(*triangles_.marks, triangles_.marks->tree.leaf(leaf), lane);
+    const bvh::Leaf& of_mesh = bvh::leaf_at(triangles_.tree, leaf);
+    if (!is_live(of_mesh, static_cast<int>(lane))) return {};
+    return facet_from(triangle_in(of_mesh, static_cast<int>(lane)), of_mesh.ids[lane]);
+}
+
+void NearSearch::open_leaf(bvh::Link link) {
+    const auto bounds_of = [&](const Facet& facet, Feature feature) {
+        return through_lens_ ? through_lens_->to_features(facet, feature)
+                             : distance_.to_features(facet, feature);
+    };
+    const Feature feature = wanted_.rules.feature;
+    const bool with_sections = wanted_.rules.section_edges && view_.sections().has_planes() &&
+                               feature != Feature::midpoint;
+    static_assert(4 * bvh::leaf_size <= bvh::points_per_leaf);
+    std::array<Entry, bvh::points_per_leaf> entries;
     std::size_t count = 0;
-    for (std::uint8_t lane = 0; lane < bvh::leaf_size; ++lane) {
-        if (!is_live(leaf, lane)) continue;
-        const bvh::Triangle triangle = triangle_in(leaf, lane);
-        const auto bounds = through_lens_ ? through_lens_->to_features(triangle, feature_)
-                                          : distance_.to_features(triangle, feature_);
-        const auto features = static_cast<std::uint8_t>(count_in_triangle(feature_));
-        for (std::uint8_t i = 0; i < features; ++i) {
-            if (bounds[i] <= limit_px_)
-                entries[count++] = {bounds[i], *entered_, nullptr, &leaf, lane, i};
-        }
+    const auto add = [&](float bound, unsigned lane, std::size_t number) {
+        if (bound <= limit_px_)
+            entries[count++] = {bound, *entered_, link, static_cast<std::uint8_t>(lane),
+                                static_cast<std::uint8_t>(number)};
+    };
+    const unsigned lanes =
+        triangles_.marks != nullptr ? triangles_.marks->tree.leaf(link).count : bvh::leaf_size;
+    for (unsigned lane = 0; lane < lanes; ++lane) {
+        const std::optional<Facet> facet = facet_at(link, lane);
+        if (!facet) continue;
+        const auto bounds = bounds_of(*facet, feature);
+        for (std::size_t i = 0; i < count_in(*facet, feature); ++i) add(bounds[i], lane, i);
+        if (with_sections && facet->corner_count > 1)
+            add(bounds_of(*facet, facet->corner_count == 3 ? Feature::face : Feature::edge)[0],
+                lane, first_section_offer);
     }
     offer({entries.data(), count});
 }
 
-void NearSearch::try_feature(const Facet& facet, std::size_t first_corner) {
+void NearSearch::try_offer(const Facet& facet, std::size_t number) {
     if (call_.skips(row_, triangles_.object, facet.triangle) || view_.culls(facet)) return;
-    const std::optional<Candidate> candidate =
-        through_lens_ ? through_lens_->find(facet, feature_, first_corner, limit_px_)
-                      : candidates_.find(facet, feature_, first_corner, cursor_, limit_px_);
-    if (!candidate || (best_ && !(candidate->rank() < best_->rank()))) return;
-    if (!call_.filter_accepts(row_, candidate->hit) || !sight_.sees(*candidate)) return;
+    for_each_offer(*object_, facet, number, wanted_.rules, view_.sections(),
+                   [&](const Offer& offer) {
+                       const std::optional<Candidate> candidate =
+                           through_lens_ ? through_lens_->find(offer, limit_px_)
+                                         : candidates_.find(offer, cursor_, limit_px_);
+                       if (candidate) try_candidate(*candidate);
+                   });
+}
+
+void NearSearch::try_candidate(const Candidate& candidate) {
+    const bool is_better = !best_ || candidate.rank() < best_->rank();
+    // A hidden point's stand-in has its distance and a lesser t, so it may win a tie that it loses.
+    const bool may_have_stand_in = kind_of(*object_) == ObjectKind::points;
+    if (!is_better && !may_have_stand_in) return;
+    if (candidate.hit.triangle != no_triangle &&
+        is_cut_out(bvh::instance_at(*call_.job.world, *entered_), candidate.hit)) {
+        cut_out_px_ = std::min(cut_out_px_, candidate.distance_px);
+        return;
+    }
+    if (!call_.filter_accepts(row_, candidate.hit)) return;
+    const Fragment disc =
+        discs_ ? discs_->hider(row_, candidate.from_eye, candidate.pixel) : Fragment{};
+    if (disc && may_have_stand_in) return try_stand_in(candidate, disc);
+    if (!is_better) return;
+    if (disc || !sight_.sees(candidate)) {
+        hidden_px_ = std::min(hidden_px_, candidate.distance_px);
+        return;
+    }
     best_ = candidate;
-    limit_px_ = candidate->distance_px;
+    limit_px_ = candidate.distance_px;
+}
+
+// Where a dense surface is very steep, as on its outline, each disc hides the next and no centre is
+// visible. There the disc that is drawn over a point stands in for it.
+void NearSearch::try_stand_in(const Candidate& hidden, const Fragment& disc) {
+    const Object& object = discs_->search.object_of(disc);
+    if ((object.mask & wanted_.marks.layers) == 0) return;
+    const glm::dvec3 centre = discs_->centre_of(disc);
+    const glm::dvec3 from_eye = linear::sub(centre, camera_.eye());
+    const glm::dvec2 pixel = camera_.project(centre).pixel;
+    const double t = camera_.is_orthographic() ? disc.depth : linear::length(from_eye);
+    const Candidate shown{hidden.distance_px,
+                          {static_cast<float>(t), 0, 0, disc.mark, ObjectId{object.id}},
+                          0,
+                          {},
+                          hidden.pixel,
+                          from_eye};
+    if ((best_ && !(shown.rank() < best_->rank())) || !discs_->hider(row_, from_eye, pixel) ||
+        !sight_.sees(hidden))
+        return;
+    best_ = shown;
+    limit_px_ = shown.distance_px;
+}
+
+bool NearSearch::is_behind_disc(std::size_t row, const glm::dvec3& point, glm::vec2 pixel) {
+    return discs_ && discs_->hider(row, linear::sub(point, camera_.eye()), {pixel.x, pixel.y});
 }
 
 }  // namespace raypick::detail

@@ -10,13 +10,24 @@
 
 #include "base/cancel.hpp"
 #include "batch/call.hpp"
+#include "pick/marks/discs.hpp"
 #include "pick/screen/near/candidate.hpp"
 #include "pick/screen/near/cursor_distance.hpp"
 #include "pick/screen/near/lens_candidate.hpp"
+#include "pick/screen/near/offers.hpp"
 #include "pick/screen/near/sight.hpp"
 #include "pick/screen/view.hpp"
 
 namespace raypick::detail {
+
+inline constexpr std::size_t cursors_per_run = 32;
+
+// This says what a search looks for. All that the query sees hides, whatever it says.
+struct Wanted {
+    OfferRules rules = {};
+    bool faces = true;
+    WhichMarks marks = {};  // Its layers apply to faces too.
+};
 
 // Its cost follows the distance to the answer, and not the radius. Each thread needs its own.
 class NearSearch {
@@ -25,21 +36,32 @@ public:
     // its memory is bounded, and the answer is the same.
     NearSearch(const Call& call, const Camera& camera, std::size_t most_waiting = 1 << 15);
 
-    std::optional<Candidate> find(Feature feature, std::size_t row, glm::vec2 cursor,
+    std::optional<Candidate> find(const Wanted& wanted, std::size_t row, glm::vec2 cursor,
                                   float radius_px);
+
+    // These say how near the last search came to something that was hidden, or cut out. Other parts
+    // of such a face may be visible.
+    [[nodiscard]] float hidden_px() const { return hidden_px_; }
+    [[nodiscard]] float cut_out_px() const { return cut_out_px_; }
+
+    // Says whether a disc hides a point that appears at `pixel`.
+    bool is_behind_disc(std::size_t row, const glm::dvec3& point, glm::vec2 pixel);
 
     // Counts the boxes and the features that all searches so far have taken up.
     [[nodiscard]] std::size_t visits() const { return visits_; }
 
 private:
-    // This is a slot of a node, or a feature of a triangle in a leaf.
+    // These stand in for an object's link, at the two top levels.
+    static constexpr bvh::Link top_of_meshes = bvh::no_link;
+    static constexpr bvh::Link top_of_marks = bvh::no_link + (1U << bvh::kind_shift);
+
+    // This is a slot of a node, or an offer of a facet in a leaf.
     struct Entry {
         float least_distance;
-        bvh::Link object;  // This is `no_link` at the top level.
-        const bvh::Node* node;
-        const bvh::Leaf* leaf;
+        bvh::Link object;
+        bvh::Link node_or_leaf;
         std::uint8_t slot_or_lane;
-        std::uint8_t first_corner;
+        std::uint8_t offer;
 
         // The heap puts its greatest first.
         bool operator<(const Entry& other) const { return least_distance > other.least_distance; }
@@ -50,9 +72,12 @@ private:
     void visit(const Entry& entry);
     void open(bvh::Link link);
     void open_object(bvh::Link link);
-    void open_node(const bvh::Node& node);
-    void open_leaf(const bvh::Leaf& leaf);
-    void try_feature(const Facet& facet, std::size_t first_corner);
+    void open_node(bvh::Link link);
+    void open_leaf(bvh::Link link);
+    [[nodiscard]] std::optional<Facet> facet_at(bvh::Link leaf, unsigned lane) const;
+    void try_offer(const Facet& facet, std::size_t number);
+    void try_candidate(const Candidate& candidate);
+    void try_stand_in(const Candidate& hidden, const Fragment& disc);
 
     const Call& call_;
     const Camera& camera_;
@@ -60,19 +85,22 @@ private:
     View view_;
     CandidateFinder candidates_;
     Sight sight_;
+    std::optional<Discs> discs_;
     CursorDistance distance_;
     std::optional<LensCandidates> through_lens_;
 
-    Feature feature_ = Feature::face;
+    Wanted wanted_;
     std::size_t row_ = 0;
     glm::dvec2 cursor_{0, 0};
     std::optional<Candidate> best_;
     float limit_px_ = 0;  // This is the radius, and then the best candidate's distance.
+    float hidden_px_ = infinity, cut_out_px_ = infinity;
     std::vector<Entry> heap_;
 
-    // The view is in this object's space, or with `no_link` in the top level's.
+    // The view is in this object's space, or in a top level's.
     std::optional<bvh::Link> entered_;
     ObjectTriangles triangles_;
+    const Object* object_ = nullptr;
 
     std::size_t visits_ = 0;
     base::CancelCheck cancel_check_;

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "bvh/intersect/contact.hpp"
 #include "pick/camera/camera_state.hpp"
 #include "scene/object_space.hpp"
 
@@ -98,7 +99,12 @@ Occluders::Occluder Occluders::shadow_of(ObjectId object, std::uint32_t triangle
     // The rest are decided by t. Its error counts once for the hit and once in the rule of what
     // hides, and the rest covers rounding.
     const double t_margin = 2.125 * bvh::t_error * length;
-    occluder.shadow.push_back(plane_from(away, -height - (margin + t_margin) * cosine));
+    // A mark that lies on the triangle is not hidden by it.
+    const double contact =
+        call_.state.marks.empty()
+            ? 0
+            : 1.25 * (space.instance->contact.tolerance + bvh::contact_per_length * length);
+    occluder.shadow.push_back(plane_from(away, -height - (margin + t_margin) * cosine - contact));
     if (const LensOptics* lens = lens_of(camera_); lens != nullptr && lens->is_radial()) {
         // All of the plane must lie beyond the distance at which rays begin.
         occluder.shadow.emplace_back(0, 0, 0, height - lens->near - (margin + t_margin));

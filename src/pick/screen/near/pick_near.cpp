@@ -1,53 +1,124 @@
 #include "raypick/pick_near.hpp"
 
 #include <algorithm>
-#include <array>
-#include <utility>
+#include <cmath>
+#include <tuple>
 #include <vector>
 
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
+#include "batch/trace.hpp"
+#include "pick/marks/painter.hpp"
+#include "pick/screen/near/describe_candidate.hpp"
 #include "pick/screen/near/near_search.hpp"
-#include "raypick/pick.hpp"
 #include "raypick/surface.hpp"
 
 namespace raypick::detail {
 namespace {
 
-constexpr std::size_t cursors_per_run = 32;
+// Each thread needs its own.
+class NearPicker {
+public:
+    NearPicker(const Call& call, const Camera& camera, float radius_px)
+        : call_(call), camera_(camera), radius_px_(radius_px), search_(call, camera) {
+        if (!call.state.marks.empty()) painter_.emplace(call, camera);
+    }
 
-// The point comes from the mesh's own positions, which may be finer than the stored ones.
-NearHit describe_candidate(const Scene& scene, const Camera& camera, const Candidate& candidate) {
-    NearHit near{candidate.hit, pixel_in_viewport(camera, candidate.pixel), candidate.distance_px,
-                 linear::add(projection_of(camera).eye, candidate.from_eye)};
-    if (candidate.hit.triangle == no_triangle) return near;
+    // `face` is the hit of the cursor's ray.
+    NearHit pick(std::size_t row, glm::vec2 cursor, const Hit& face, std::uint32_t targets) {
+        row_ = row;
+        cursor_ = cursor;
+        face_ = face;
+        const NearHit target = targets != 0 ? pick_among(targets) : NearHit{};
+        return target ? target : pick_among(all_layers);
+    }
 
-    const Mesh mesh = scene.mesh(candidate.hit.object);
-    const glm::uvec3 vertices = mesh.triangles()[candidate.hit.triangle];
-    const auto share = [&](std::uint32_t vertex, double weight) {
-        return linear::scaled(mesh.position(vertex), weight);
-    };
-    const Corner& corner = candidate.corner;
-    const glm::dvec3 point =
-        linear::add(share(vertices.x, 1 - corner.u - corner.v),
-                    linear::add(share(vertices.y, corner.u), share(vertices.z, corner.v)));
-    near.point = linear::transform_point(scene.transform(candidate.hit.object), point);
-    return near;
-}
+private:
+    NearHit pick_among(std::uint32_t layers) {
+        layers_ = layers;
+        for (const bool points : {true, false}) {
+            if ((points ? call_.state.marks.largest_point : call_.state.marks.widest_line) == 0)
+                continue;
+            const WhichMarks which{points, !points, layers};
+            const bvh::Ray ray = ray_of_pixel(call_, camera_, cursor_);
+            if (const NearHit drawn =
+                    drawn_at(cursor_, painter_->mark_at({cursor_, ray, row_, face_}, which)))
+                return drawn;
+            if (const NearHit near =
+                    search({{points ? Feature::vertex : Feature::edge}, false, which}))
+                return near;
+        }
+        if (const NearHit drawn = drawn_at(cursor_, face_)) return drawn;
+        const NearHit near = search({{Feature::face}, true, {false, false, layers}});
+        const float limit = near ? near.distance_px : radius_px_;
+        const float passed_px =
+            std::min(search_.cut_out_px(), layers != all_layers ? search_.hidden_px() : infinity);
+        const NearHit pixel = passed_px < limit ? nearest_pixel(limit) : NearHit{};
+        return pixel.distance_px < near.distance_px ? pixel : near;
+    }
 
-Snap snap_from(const Scene& scene, const NearHit& near, const Candidate& candidate,
-               Feature feature) {
-    const glm::uvec3 vertices =
-        scene.mesh(candidate.hit.object).triangles()[candidate.hit.triangle];
-    const std::array weights = {1 - candidate.corner.u - candidate.corner.v, candidate.corner.u,
-                                candidate.corner.v};
-    const auto number = [&](std::size_t corner) { return vertices[static_cast<int>(corner)]; };
-    std::size_t from = candidate.first_corner;
-    if (feature == Feature::vertex) return {near, {number(from), number(from)}, 0};
-    std::size_t to = (from + 1) % 3;
-    if (number(to) < number(from)) std::swap(from, to);
-    return {near, {number(from), number(to)}, std::clamp(weights[to], 0.0, 1.0)};
-}
+    NearHit search(const Wanted& wanted) {
+        const auto candidate = search_.find(wanted, row_, cursor_, radius_px_);
+        return candidate ? describe_candidate(call_.scene, camera_, *candidate) : NearHit{};
+    }
+
+    // Without targets, a disc that could hide the hit would have won already.
+    NearHit drawn_at(glm::vec2 pixel, const Hit& hit) {
+        if (!hit || (object_in(call_.state, hit.object).mask & layers_) == 0) return {};
+        const glm::dvec3 point = surface(call_.scene, camera_, pixel, hit, call_.query).point;
+        if (layers_ != all_layers && search_.is_behind_disc(row_, point, pixel)) return {};
+        return {hit, pixel, screen_distance({pixel.x, pixel.y}, {cursor_.x, cursor_.y}), point};
+    }
+
+    // A face's nearest point may be hidden or cut out, while the rest of it shows. This tries the
+    // pixel centres, in square rings about the cursor.
+    NearHit nearest_pixel(float limit_px) {
+        const auto as_cursor = [&](std::size_t /*pixel*/, const bvh::Hit& hit) {
+            return call_.job.conditions->stop_at(row_, hit);
+        };
+        const bvh::Conditions conditions{.filter = as_cursor};
+        Call picks(call_, call_.job.conditions != nullptr ? &conditions : nullptr);
+        const glm::ivec2 middle(std::floor(cursor_.x + 0.5), std::floor(cursor_.y + 0.5));
+        const int last_ring = std::max(camera_.width(), camera_.height());
+        NearHit best;
+        std::vector<glm::vec2> pixels;
+        std::vector<Hit> hits;
+        for (int ring = 0; ring <= last_ring && static_cast<float>(ring) - 0.5f <= limit_px;
+             ++ring) {
+            base::check_cancelled();
+            pixels.clear();
+            for (int y = -ring; y <= ring; ++y) {
+                for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring)
+                    pixels.emplace_back(middle.x + x, middle.y + y);
+            }
+            hits.resize(pixels.size());
+            picks.job.hits = for_kernels(hits.data());
+            trace_rows(picks, {grid_of(camera_), for_kernels(pixels.data())}, 0, pixels.size());
+            for (std::size_t i = 0; i < pixels.size(); ++i) {
+                if (screen_distance({pixels[i].x, pixels[i].y}, {cursor_.x, cursor_.y}) > limit_px)
+                    continue;
+                const NearHit near = drawn_at(pixels[i], hits[i]);
+                if (!near || std::tie(near.distance_px, near.hit.t) >=
+                                 std::tie(best.distance_px, best.hit.t))
+                    continue;
+                best = near;
+                limit_px = near.distance_px;
+            }
+        }
+        return best;
+    }
+
+    const Call& call_;
+    const Camera& camera_;
+    float radius_px_;
+    NearSearch search_;
+    std::optional<Painter> painter_;
+
+    std::size_t row_ = 0;
+    glm::vec2 cursor_{0, 0};
+    Hit face_;
+    std::uint32_t layers_ = all_layers;
+};
 
 }  // namespace
 }  // namespace raypick::detail
@@ -65,54 +136,16 @@ void pick_near(const Scene& scene, const Camera& camera, std::span<const glm::ve
                std::span<NearHit> hits, const PickNearOptions& options, const Query& query) {
     base::check_same_size(hits.size(), "hits", cursors_px.size(), "cursors");
     base::check_not_negative(options.radius_px, "the radius");
-    std::vector<Hit> under(cursors_px.size());
-    pick(scene, camera, cursors_px, under, query);
-
-    const detail::Call call(scene, query, cursors_px.size(), "cursors");
-    const auto run = [&](std::size_t begin, std::size_t end) {
-        detail::NearSearch search(call, camera);
-        for (std::size_t i = begin; i < end; ++i) {
-            if (under[i]) {
-                hits[i] = {under[i], cursors_px[i], 0,
-                           surface(scene, camera, cursors_px[i], under[i]).point};
-                continue;
-            }
-            const auto candidate =
-                search.find(detail::Feature::face, i, cursors_px[i], options.radius_px);
-            hits[i] = candidate ? detail::describe_candidate(scene, camera, *candidate) : NearHit{};
-        }
-    };
-    base::parallel_for(cursors_px.size(), detail::cursors_per_run, query.threads, run);
-}
-
-Snap snap(const Scene& scene, const Camera& camera, glm::vec2 cursor_px, const SnapOptions& options,
-          const Query& query) {
-    Snap result;
-    snap(scene, camera, {&cursor_px, 1}, {&result, 1}, options, query);
-    return result;
-}
-
-void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> cursors_px,
-          std::span<Snap> snaps, const SnapOptions& options, const Query& query) {
-    using detail::Feature;
-    const detail::Call call(scene, query, cursors_px.size(), "cursors");
-    base::check_same_size(snaps.size(), "snaps", cursors_px.size(), "cursors");
-    base::check_not_negative(options.radius_px, "the radius");
-    call.need_triangles("snap");
+    std::vector<Hit> faces(cursors_px.size());
+    detail::Call call(scene, query, cursors_px.size(), "pixels");
+    call.job.hits = detail::for_kernels(faces.data());
+    detail::trace_rows(call, {detail::grid_of(camera), detail::for_kernels(cursors_px.data())}, 0,
+                       cursors_px.size());
 
     const auto run = [&](std::size_t begin, std::size_t end) {
-        detail::NearSearch search(call, camera);
-        const auto snap_to = [&](Feature feature, std::size_t i) {
-            const auto candidate = search.find(feature, i, cursors_px[i], options.radius_px);
-            return candidate ? detail::snap_from(
-                                   scene, detail::describe_candidate(scene, camera, *candidate),
-                                   *candidate, feature)
-                             : Snap{};
-        };
-        for (std::size_t i = begin; i < end; ++i) {
-            snaps[i] = options.to == SnapTo::edge ? Snap{} : snap_to(Feature::vertex, i);
-            if (!snaps[i] && options.to != SnapTo::vertex) snaps[i] = snap_to(Feature::edge, i);
-        }
+        detail::NearPicker picker(call, camera, options.radius_px);
+        for (std::size_t i = begin; i < end; ++i)
+            hits[i] = picker.pick(i, cursors_px[i], faces[i], options.targets);
     };
     base::parallel_for(cursors_px.size(), detail::cursors_per_run, query.threads, run);
 }

@@ -5,8 +5,11 @@
 
 #include "base/cancel.hpp"
 #include "batch/trace.hpp"
+#include "bvh/intersect/contact.hpp"
 #include "pick/camera/lens_optics.hpp"
+#include "pick/camera/sight_ray.hpp"
 #include "scene/object_space.hpp"
+#include "scene/section_entry.hpp"
 
 namespace raypick::detail {
 namespace {
@@ -87,16 +90,31 @@ bool Sight::ray_reaches(const Candidate& candidate) {
     }
     // The nearest triangle that hides the point has the longest shadow.
     const Hit hit = nearest_hit(sight, *for_kernels(&ray));
-    if (hit) occluders_.add(hit.object, hit.triangle);
+    if (hit && hit.triangle != cap_triangle &&
+        object_space(call_.scene, hit.object).instance->cutouts == nullptr)
+        occluders_.add(hit.object, hit.triangle);
     return !hit;
 }
 
 // The ray is rounded, so it passes a little beside the point. On a steep surface it can then
 // meet the point's own triangles well in front of it. So a hit hides the point only if its
-// plane also does, in double.
+// plane also does, in double. No face hides a mark that lies on it.
 bool Sight::hides(const Hit& hit, const Ray& ray, const Candidate& candidate) const {
     if (hit.triangle == no_triangle) return hit.object != candidate.hit.object;
     const ObjectSpace space = object_space(call_.scene, hit.object);
+    const glm::dvec3 point = linear::add(projection_.eye, candidate.from_eye);
+    if (hit.triangle == cap_triangle) {
+        const auto entry = section_entry(ray, call_.query.section_planes);
+        const std::optional<Ray> to_point = sight_ray(camera_, point);
+        return entry && to_point && value_at(entry->plane, point) > 0 &&
+               !ends_on_cap(*space.instance, *to_point, entry->plane);
+    }
+    if (object_in(call_.state, candidate.hit.object).marks) {
+        const std::optional<Ray> to_point = sight_ray(camera_, point);
+        if (to_point && bvh::touches(*space.instance, world_triangle(*space.object, hit.triangle),
+                                     *for_kernels(&*to_point), to_point->t_max))
+            return false;
+    }
     const glm::dmat4 eye_from_stored = seen_from(projection_.eye, space.world_from_stored);
     const Facet facet = facet_from(stored_triangle(space, hit.triangle), hit.triangle);
     const auto vertex = [&](std::size_t i) {

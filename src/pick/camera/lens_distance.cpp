@@ -1,4 +1,4 @@
-#include "pick/screen/lens_distance.hpp"
+#include "pick/camera/lens_distance.hpp"
 
 #include <algorithm>
 #include <cmath>

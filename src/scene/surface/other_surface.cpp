@@ -1,9 +1,13 @@
-#include "scene/surface/box_surface.hpp"
+#include "scene/surface/other_surface.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "base/box_crossing.hpp"
+#include "raypick/error.hpp"
+#include "scene/object_space.hpp"
+#include "scene/section_entry.hpp"
 
 namespace raypick::detail {
 namespace {
@@ -26,8 +30,6 @@ BoxFace nearest_face(const Aabb& box, const glm::dvec3& point) {
     }
     return nearest;
 }
-
-}  // namespace
 
 Surface box_surface(const Aabb& box, const Ray& ray, const Hit& hit) {
     const auto point_at = [&](double t) {
@@ -53,6 +55,33 @@ Surface box_surface(const Aabb& box, const Ray& ray, const Hit& hit) {
     surface.normal[face.axis] = face.high ? 1 : -1;
     surface.shading_normal = surface.normal;
     surface.front = surface.normal[face.axis] * ray.direction[face.axis] < 0;
+    return surface;
+}
+
+Surface facing(const glm::dvec3& point, const glm::dvec3& away) {
+    const glm::vec3 normal = linear::in_float(linear::sub({0, 0, 0}, linear::normalised(away)));
+    return {.point = point, .normal = normal, .shading_normal = normal, .front = true};
+}
+
+}  // namespace
+
+Surface other_surface(const Object& object, const Ray& ray, const Hit& hit,
+                      std::span<const glm::dvec4> section_planes) {
+    if (hit.triangle == no_triangle) return box_surface(object.placement.bounds, ray, hit);
+    if (!object.marks) {
+        const auto entry = section_entry(ray, section_planes);
+        return entry ? facing(ray.at(entry->t), normal_of(entry->plane))
+                     : Surface{.point = ray.at(hit.t)};
+    }
+    const MarkSet& marks = *object.marks->set;
+    if (hit.triangle >= marks.mark_count()) {
+        throw Error(ErrorCode::out_of_range, "object " + std::to_string(object.id) + " has no " +
+                                                 (marks.is_lines ? "segment " : "point ") +
+                                                 std::to_string(hit.triangle));
+    }
+    Surface surface = facing(world_position_of_mark(object, hit.triangle, hit.u),
+                             linear::in_double(ray.direction));
+    surface.weights = {1 - hit.u, hit.u, 0};
     return surface;
 }
 

@@ -1,4 +1,4 @@
-#include "pick/solid/vertical.hpp"
+#include "scene/enclosure/vertical.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,196 @@
+#include "pick/marks/painter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "base/parallel.hpp"
+#include "batch/trace.hpp"
+#include "bvh/intersect/contact.hpp"
+#include "pick/camera/sight_ray.hpp"
+#include "pick/marks/group_pixels.hpp"
+#include "scene/object_space.hpp"
+#include "scene/section_entry.hpp"
+
+namespace raypick::detail {
+namespace {
+
+// A face that is steeper than this, at 88 degrees, counts as this steep.
+constexpr double least_cosine = 1.0 / 32;
+
+float largest_size(const Call& call) {
+    return std::max(call.state.marks.largest_point, call.state.marks.widest_line);
+}
+
+}  // namespace
+
+// Across a mark's radius r, a plane falls back by less than r / cosine. As much again allows for a
+// surface that curves away.
+double Painter::last_t(const Hit& face, float size_px, double cosine) const {
+    if (face.triangle == no_triangle) return face.t;
+    const double tolerance =
+        call_.state.objects.instance(index_in(call_.state, face.object)).contact.tolerance +
+        2 * bvh::t_error * face.t;
+    return face.t + (size_px * search.depths().pixel_size(face.t) + tolerance) /
+                        std::max(cosine, least_cosine);
+}
+
+// No depth is more than its t.
+float Painter::most_depth(const Hit& face) const {
+    return face ? static_cast<float>(last_t(face, largest_size(call_), 0) * (1 + 0x1p-20))
+                : bvh::largest_float;
+}
+
+double Painter::cosine_at(const Pixel& pixel) const {
+    using namespace linear;
+    glm::dvec3 normal{0, 0, 0};
+    if (pixel.face.triangle == cap_triangle) {
+        if (const auto entry = section_entry(from_kernels(pixel.ray), call_.query.section_planes))
+            normal = normal_of(entry->plane);
+    } else if (pixel.face.triangle != no_triangle) {
+        const auto [a, b, c] =
+            world_triangle(object_in(call_.state, pixel.face.object), pixel.face.triangle);
+        normal =
+            normalised(cross(sub(vector_of(b), vector_of(a)), sub(vector_of(c), vector_of(a))));
+    }
+    return std::abs(dot(normal, vector_of(pixel.ray.direction)));
+}
+
+bool Painter::lies_on(const Hit& face, const Ray& to_mark) const {
+    const std::uint32_t index = index_in(call_.state, face.object);
+    const bvh::Instance& instance = call_.state.objects.instance(index);
+    if (face.triangle != cap_triangle)
+        return bvh::touches(instance, world_triangle(call_.state.objects[index], face.triangle),
+                            *for_kernels(&to_mark), to_mark.t_max);
+    const auto entry = section_entry(to_mark, call_.query.section_planes);
+    return entry && ends_on_cap(instance, to_mark, entry->plane);
+}
+
+// The first face on the way to the mark either has the mark on it, or hides it. On an outline the
+// way may pass beside the mark's own face, so the pixel's face is tried too.
+bool Painter::lies_in_view(const Pixel& pixel, const Fragment& fragment) {
+    const std::optional<Ray> to_mark = sight_ray(
+        camera_, world_position_of_mark(search.object_of(fragment), fragment.mark, fragment.along));
+    if (!to_mark) return false;
+    if (call_.job.conditions != nullptr || fragment.rank() != last_seen_.rank()) {
+        const auto as_pixel = [&](std::size_t /*row*/, const bvh::Hit& hit) {
+            return call_.job.conditions->stop_at(pixel.row, hit);
+        };
+        const bvh::Conditions conditions{.filter = as_pixel};
+        Call sight(call_, call_.job.conditions != nullptr ? &conditions : nullptr);
+        sight.job.contacts.to_surface = false;
+        Ray onward = *to_mark;
+        onward.t_max = infinity;
+        const Hit first = nearest_hit(sight, *for_kernels(&onward));
+        last_seen_ = fragment;
+        was_on_face_ = first && lies_on(first, *to_mark);
+        was_hidden_ = first.t < to_mark->t_max && !was_on_face_;
+    }
+    return was_on_face_ || (!was_hidden_ && lies_on(pixel.face, *to_mark));
+}
+
+Hit Painter::mark_at(const Pixel& pixel, const WhichMarks& which, const Fragment* front) {
+    if (!is_drawn(pixel.ray)) return {};
+    std::optional<double> cosine;
+    const auto is_within = [&](float t, float size_px) {
+        if (!cosine) cosine = cosine_at(pixel);
+        return t <= last_t(pixel.face, size_px, *cosine);
+    };
+    const auto is_shown = [&](const Fragment& fragment) {
+        const Hit hit = search.hit_of(fragment, pixel.ray);
+        return (hit.t <= pixel.face.t ||
+                (is_within(hit.t, search.object_of(fragment).marks->size_px) &&
+                 lies_in_view(pixel, fragment))) &&
+               call_.stops_at(pixel.row, hit);
+    };
+    if (front != nullptr) {
+        const Hit hit = search.hit_of(*front, pixel.ray);
+        if (is_shown(*front)) return hit;
+        if (hit.t > pixel.face.t && !is_within(hit.t, largest_size(call_))) return {};
+    }
+    float deepest = bvh::largest_float;
+    if (pixel.face) {
+        if (!cosine) cosine = cosine_at(pixel);
+        deepest =
+            static_cast<float>(last_t(pixel.face, largest_size(call_), *cosine) *
+                               search.depths().depth_per_t(pixel.ray.direction) * (1 + 0x1p-20));
+    }
+    const Fragment found = search.front(pixel.place, which, deepest, is_shown);
+    return found ? search.hit_of(found, pixel.ray) : Hit{};
+}
+
+void paint_marks(const Call& call, const Camera& camera, std::span<const glm::vec2> pixels,
+                 std::span<Hit> hits) {
+    if (call.state.marks.empty()) return;
+    group_pixels(call, camera, pixels, [&](std::span<const std::size_t> rows, bool fits_canvas) {
+        Painter painter(call, camera);
+        const bvh::Canvas* canvas = nullptr;
+        if (fits_canvas) {
+            canvas = painter.search.draw(
+                pixels, rows, {}, [&](std::size_t row) { return painter.most_depth(hits[row]); });
+            if (canvas == nullptr) return;
+        }
+        for (const std::size_t row : rows) {
+            const glm::ivec2 whole(pixels[row]);
+            const Fragment front = canvas != nullptr ? fragment_at(*canvas, whole.x - canvas->left,
+                                                                   whole.y - canvas->top)
+                                                     : Fragment{};
+            if (canvas != nullptr && !front) continue;
+            const bvh::Ray ray = ray_of_pixel(call, camera, pixels[row]);
+            if (const Hit mark = painter.mark_at({pixels[row], ray, row, hits[row]}, {},
+                                                 front ? &front : nullptr))
+                hits[row] = mark;
+        }
+    });
+}
+
+void paint_image(const Call& call, const Camera& camera, std::span<Hit> hits) {
+    if (call.state.marks.empty()) return;
+    constexpr int side = bvh::Canvas::side;
+    const int width = camera.width(), height = camera.height();
+    const int columns = (width + side - 1) / side;
+    const auto row_at = [&](int x, int y) {
+        return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) +
+               static_cast<std::size_t>(x);
+    };
+    const auto paint_square = [&](std::size_t square, std::size_t /*end*/) {
+        const glm::ivec2 first(static_cast<int>(square) % columns * side,
+                               static_cast<int>(square) / columns * side);
+        const glm::ivec2 last(std::min(first.x + side, width) - 1,
+                              std::min(first.y + side, height) - 1);
+        Painter painter(call, camera);
+        const bvh::Canvas* canvas = painter.search.draw(first, last, {}, [&](bvh::Canvas& empty) {
+            for (int y = 0; y < empty.height; ++y) {
+                const Hit* faces = &hits[row_at(first.x, first.y + y)];
+                for (int x = 0; x < empty.width; ++x)
+                    empty.depth[y][x] = painter.most_depth(faces[x]);
+            }
+        });
+        if (canvas == nullptr) return;
+        std::array<bvh::Ray, side> rays;
+        for (int y = 0; y < canvas->height; ++y) {
+            const std::uint32_t* objects = canvas->object[y];
+            if (std::count(objects, objects + canvas->width, bvh::no_id) == canvas->width) continue;
+            const std::size_t start = row_at(first.x, first.y + y);
+            call.route.kernels->make_rays(grid_of(camera), nullptr,
+                                          {start, nullptr, static_cast<unsigned>(canvas->width)},
+                                          true, rays.data());
+            for (int x = 0; x < canvas->width; ++x) {
+                const Fragment front = fragment_at(*canvas, x, y);
+                if (!front) continue;
+                const std::size_t row = start + static_cast<std::size_t>(x);
+                Hit mark = painter.search.hit_of(front, rays[x]);
+                if (!(mark.t <= hits[row].t) || call.job.conditions != nullptr ||
+                    !is_drawn(rays[x]))
+                    mark = painter.mark_at(
+                        {glm::vec2(first.x + x, first.y + y), rays[x], row, hits[row]}, {}, &front);
+                if (mark) hits[row] = mark;
+            }
+        }
+    };
+    base::parallel_for(
+        static_cast<std::size_t>(columns) * static_cast<std::size_t>((height + side - 1) / side), 1,
+        call.threads, paint_square);
+}
+
+}  // namespace raypick::detail
