@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,11 +39,53 @@ private:
     std::shared_ptr<const std::vector<std::uint32_t>> table_;
 };
 
+/// The index of the material of a triangle that has none.
+inline constexpr std::uint32_t no_material = 0xffffffff;
+
+/// Consecutive triangles with one material. A run ends where the next begins, or with the mesh.
+struct MaterialRun {
+    std::uint32_t first_triangle = 0;      ///< Where the run begins.
+    std::uint32_t material = no_material;  ///< An index into a list of names, or `no_material`.
+
+    /// Compares every field.
+    bool operator==(const MaterialRun&) const = default;
+};
+
+/// The materials of an object's triangles, or of its points or segments. Cheap to copy.
+class RAYPICK_API Materials {
+public:
+    /// No triangle has a material.
+    Materials() = default;
+    /// Keeps the names that the runs use. Equal names are one material, and an empty one is none,
+    /// as it is for the triangles before the first run. Throws `Error` if a run does not begin
+    /// after the one before, or has a material that is not in the list.
+    Materials(std::vector<std::string> names, std::span<const MaterialRun> runs);
+    /// The same, with a list that many objects share.
+    Materials(std::shared_ptr<const std::vector<std::string>> names,
+              std::span<const MaterialRun> runs);
+
+    /// The distinct names, in the order of their first triangles. Valid while any copy lives.
+    [[nodiscard]] std::span<const std::string_view> names() const;
+    /// The runs, whose materials are indices into `names`. The first begins at 0, and neighbours
+    /// differ. There are none if there are no names.
+    [[nodiscard]] std::span<const MaterialRun> runs() const;
+    /// The index into `names` of a triangle's material, or `no_material`. `no_triangle` and
+    /// `cap_triangle` have one only if all the triangles have the same.
+    [[nodiscard]] std::uint32_t index(std::uint32_t triangle) const;
+    /// The name that `index` leads to, or an empty one.
+    [[nodiscard]] std::string_view operator[](std::uint32_t triangle) const;
+
+private:
+    struct State;
+    std::shared_ptr<const State> state_;
+};
+
 /// Where an object came from.
 struct ObjectSource {
-    std::string name = {};    ///< UTF-8. Names may repeat.
-    Numbering faces = {};     ///< For each triangle, the polygon that it was cut from.
-    Numbering vertices = {};  ///< For each vertex of the mesh, the vertex in the file.
+    std::string name = {};     ///< UTF-8. Names may repeat.
+    Numbering faces = {};      ///< For each triangle, the polygon that it was cut from.
+    Numbering vertices = {};   ///< For each vertex of the mesh, the vertex in the file.
+    Materials materials = {};  ///< For each triangle, the name of its material in the file.
 };
 
 /// A scene, and what ties it to its files. docs/formats.md says what an object, a face and a vertex
@@ -61,10 +104,36 @@ struct RAYPICK_API Model {
     /// Empty for an object with no name, and for `no_object`.
     [[nodiscard]] std::string_view name(ObjectId object) const;
     /// The number in the file of the polygon that a triangle, such as `Hit::triangle`, is part of.
+    /// For a point or a segment, it is that of its element. `no_triangle` and `cap_triangle` are
+    /// returned as they are.
     [[nodiscard]] std::uint32_t face(ObjectId object, std::uint32_t triangle) const;
-    /// The number in the file of a vertex of the object's mesh. They differ only where parts
-    /// share one list of vertices, or one vertex has several normals or texture coordinates.
+    /// The number in the file of a vertex of the object's mesh or lines, or of one of its points.
+    /// They differ only where parts share one list of vertices, or one vertex has several normals
+    /// or texture coordinates. `no_triangle` and `cap_triangle` are returned as they are.
     [[nodiscard]] std::uint32_t vertex(ObjectId object, std::uint32_t mesh_vertex) const;
+    /// The name in the file of the material of a triangle, point or segment. It is empty for one
+    /// with none, and for a miss. A box or a cap has the object's material, if it has just one.
+    [[nodiscard]] std::string_view material(ObjectId object, std::uint32_t triangle) const;
+};
+
+/// Whether the whole of `text` matches `pattern`, in which `*` stands for any characters and `?`
+/// for one. Everything else, `[` and the backslash too, stands for itself in either case. Both are
+/// UTF-8. The time is at most in proportion to the product of their lengths.
+RAYPICK_API bool matches_wildcards(std::string_view pattern, std::string_view text);
+
+/// Options of `find_all`. Each is a pattern for `matches_wildcards`.
+struct FindOptions {
+    std::optional<std::string> name = {};      ///< The object's name must match this.
+    std::optional<std::string> material = {};  ///< One of its materials must match this.
+};
+
+/// The objects that match every pattern given, hidden ones included, in order of id.
+RAYPICK_API std::vector<ObjectId> find_all(const Model& model, const FindOptions& options = {});
+
+/// How a node's triangles, points or lines are divided into objects.
+enum class Split {
+    none,      ///< They are one object.
+    material,  ///< Each material is an object, with the node's name.
 };
 
 /// Options of `load` and `load_bytes`.
@@ -83,10 +152,17 @@ struct LoadOptions {
     /// 256 MiB plus 4,096 times the file's size. A file that needs more is refused with
     /// `ErrorCode::limit_exceeded`, and a message that says how much.
     std::uint32_t memory_limit_mib = 0;
+    /// Adds the files' points and lines as further objects, after those of every file's meshes.
+    /// They come unasked if no file of the call has a face.
+    bool points_and_lines = false;
+    /// Lets rays and picks pass where the alpha of a glTF `MASK` material is below its cutoff.
+    bool cutouts = false;
+    /// `Split::material` gives each material objects of its own, which can be hidden or masked.
+    Split split = Split::none;
 };
 
-/// Reads an OBJ, PLY, STL, OFF, glTF, GLB, 3MF or pack file, or another format through Assimp if
-/// this build has it. The scene is committed.
+/// Reads an OBJ, PLY, STL, OFF, glTF, GLB, 3MF, XYZ, LAS or pack file, or another format through
+/// Assimp if this build has it. The scene is committed.
 ///
 /// Errors: throws `Error` with the file, the line or offset, and the cause. It never returns part
 /// of a file. A `CancelScope` can stop it, as it can `load_bytes`, `save` and `save_bytes`.

@@ -1,5 +1,5 @@
 target_sources(raypick_io PRIVATE
-  budget.cpp draft.cpp load.cpp model.cpp side_files.cpp
+  budget.cpp draft.cpp find.cpp load.cpp materials.cpp model.cpp side_files.cpp
   3mf/model_part.cpp 3mf/package.cpp 3mf/reader.cpp 3mf/slicer.cpp 3mf/texcoords.cpp 3mf/xml.cpp
   archive/zip.cpp
   assimp/axes.cpp assimp/collada.cpp assimp/dxf.cpp assimp/fbx.cpp assimp/ifc.cpp assimp/reader.cpp

@@ -47,12 +47,18 @@ std::string_view Model::name(ObjectId object) const {
 
 std::uint32_t Model::face(ObjectId object, std::uint32_t triangle) const {
     const ObjectSource* source = source_of(*this, object);
-    return source != nullptr && triangle != no_triangle ? source->faces[triangle] : triangle;
+    return source != nullptr && triangle < cap_triangle ? source->faces[triangle] : triangle;
 }
 
 std::uint32_t Model::vertex(ObjectId object, std::uint32_t mesh_vertex) const {
     const ObjectSource* source = source_of(*this, object);
-    return source != nullptr ? source->vertices[mesh_vertex] : mesh_vertex;
+    return source != nullptr && mesh_vertex < cap_triangle ? source->vertices[mesh_vertex]
+                                                           : mesh_vertex;
+}
+
+std::string_view Model::material(ObjectId object, std::uint32_t triangle) const {
+    const ObjectSource* source = source_of(*this, object);
+    return source != nullptr ? source->materials[triangle] : std::string_view();
 }
 
 }  // namespace raypick::io
