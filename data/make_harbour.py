@@ -10,6 +10,7 @@ import math
 import random
 import struct
 import sys
+import zlib
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +21,7 @@ Ring = list[Point]
 Shape = list[tuple[Point, Point, Point]]
 
 QUAY_TOP = 1.4
+POINTS, LINES, TRIANGLES = 0, 1, 4  # These are glTF's modes.
 
 COLOURS = {
     "sea": (0.07, 0.33, 0.48),
@@ -32,6 +34,10 @@ COLOURS = {
     "red": (0.62, 0.08, 0.05),
     "ochre": (0.85, 0.55, 0.12),
     "slate": (0.07, 0.09, 0.13),
+    "glass": (0.07, 0.09, 0.13),
+    "cable": (0.02, 0.02, 0.02),
+    "lamp": (1.00, 0.85, 0.40),
+    "netting": (0.10, 0.30, 0.22),
 }
 
 
@@ -130,6 +136,23 @@ def sail(luff_foot: float, luff_head: float, clew: float, height: float) -> Shap
     return loft(rings)
 
 
+def netting_png() -> bytes:
+    """One square of a net: white, and clear but for two of its sides."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        body = kind + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
+
+    rows = b"".join(
+        b"\0" + b"".join(b"\xff\xff" if min(x, y) < 2 else b"\xff\0" for x in range(8))
+        for y in range(8)
+    )
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 8, 8, 8, 4, 0, 0, 0))
+    # Stored data is the same from every version of zlib.
+    pixels = chunk(b"IDAT", zlib.compress(rows, level=0))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
+
+
 # The glTF.
 
 
@@ -137,58 +160,67 @@ class Gltf:
     def __init__(self) -> None:
         self.binary = bytearray()
         self.lists: dict[str, list[dict[str, Any]]] = {
-            name: [] for name in ("nodes", "meshes", "materials", "accessors", "bufferViews")
+            name: []
+            for name in (
+                *("nodes", "meshes", "materials", "textures", "images"),
+                *("accessors", "bufferViews"),
+            )
         }
         for name, colour in COLOURS.items():
             finish = {"baseColorFactor": [*colour, 1], "metallicFactor": 0}
             self.add("materials", name=name, pbrMetallicRoughness=finish)
+        image = self.add("images", bufferView=self.view(netting_png()), mimeType="image/png")
+        netting = self.lists["materials"][list(COLOURS).index("netting")]
+        netting.update(alphaMode="MASK", doubleSided=True)
+        texture = self.add("textures", source=image)
+        netting["pbrMetallicRoughness"]["baseColorTexture"] = {"index": texture}
 
     def add(self, kind: str, **item: Any) -> int:
         self.lists[kind].append(item)
         return len(self.lists[kind]) - 1
 
-    def accessor(self, data: bytes, target: int, **fields: Any) -> int:
-        view = self.add(
-            "bufferViews",
-            buffer=0,
-            byteOffset=len(self.binary),
-            byteLength=len(data),
-            target=target,
-        )
+    def view(self, data: bytes, **fields: Any) -> int:
+        offset = len(self.binary)
         self.binary += data + bytes(-len(data) % 4)
-        return self.add("accessors", bufferView=view, **fields)
+        return self.add("bufferViews", buffer=0, byteOffset=offset, byteLength=len(data), **fields)
 
-    def mesh(self, name: str, colour: str, shape: Shape) -> int:
-        numbers: dict[tuple[float, ...], int] = {}
-        indices = [
-            numbers.setdefault(tuple(snap(x) for x in corner), len(numbers))
-            for triangle in shape
-            for corner in triangle
-        ]
-        axes = list(zip(*numbers, strict=True))
-        positions = self.accessor(
-            b"".join(struct.pack("<3f", *point) for point in numbers),
-            target=34962,
+    def vectors(self, values: Sequence[tuple[float, ...]]) -> int:
+        axes = list(zip(*values, strict=True))
+        data = b"".join(struct.pack(f"<{len(axes)}f", *value) for value in values)
+        return self.add(
+            "accessors",
+            bufferView=self.view(data, target=34962),
             componentType=5126,
-            type="VEC3",
-            count=len(numbers),
+            type=f"VEC{len(axes)}",
+            count=len(values),
             min=[min(axis) for axis in axes],
             max=[max(axis) for axis in axes],
         )
-        corners = self.accessor(
-            struct.pack(f"<{len(indices)}H", *indices),
-            target=34963,
+
+    def primitive(
+        self, colour: str, elements: Sequence[Sequence[Point]], mode: int = TRIANGLES
+    ) -> dict[str, Any]:
+        numbers: dict[tuple[float, ...], int] = {}
+        indices = [
+            numbers.setdefault(tuple(snap(x) for x in corner), len(numbers))
+            for element in elements
+            for corner in element
+        ]
+        attributes = {"POSITION": self.vectors(list(numbers))}
+        if colour == "netting":  # Its squares are 25 cm wide, in the XY plane.
+            attributes["TEXCOORD_0"] = self.vectors([(4 * x, -4 * y) for x, y, _ in numbers])
+        corners = self.add(
+            "accessors",
+            bufferView=self.view(struct.pack(f"<{len(indices)}H", *indices), target=34963),
             componentType=5123,
             type="SCALAR",
             count=len(indices),
         )
         material = list(COLOURS).index(colour)
-        primitive = {
-            "attributes": {"POSITION": positions},
-            "indices": corners,
-            "material": material,
-        }
-        return self.add("meshes", name=name, primitives=[primitive])
+        return {"attributes": attributes, "indices": corners, "material": material, "mode": mode}
+
+    def mesh(self, name: str, colour: str, shape: Shape, *more: dict[str, Any]) -> int:
+        return self.add("meshes", name=name, primitives=[self.primitive(colour, shape), *more])
 
     def node(
         self,
@@ -260,7 +292,7 @@ def town(gltf: Gltf) -> int:
         return [
             gltf.mesh("walls", colour, prism(gable, -2.5, 2.5)),
             gltf.mesh("roof", "red" if colour == "white" else "slate", roof),
-            gltf.mesh("windows", "slate", glass),
+            gltf.mesh("windows", "glass", glass),
         ]
 
     kinds = [house(1, "red"), house(2, "white"), house(3, "ochre")]
@@ -383,10 +415,39 @@ def fleet(gltf: Gltf) -> int:
     return gltf.node("fleet", boats)
 
 
+def fittings(gltf: Gltf) -> int:
+    """Poles on the quay that hold a cut-out, lines and points."""
+
+    def poles(places: Sequence[float], height: float) -> Shape:
+        pole = lathe([(0.07, 0), (0.05, height)], 6)
+        return [triangle for x in places for triangle in moved(pole, (x, 0, 0))]
+
+    netting = gltf.primitive("netting", box((0, 0.5, -0.002), (3, 2.5, 0.002)))
+    pylons = [0, 9.5, 19]
+    cables = [
+        [(x0 + (x1 - x0) * i / 8, top - i * (8 - i) / 32, 0) for i in range(9)]
+        for top in (4.4, 3.9)
+        for x0, x1 in pairwise(pylons)
+    ]
+    spans = gltf.primitive("cable", [span for cable in cables for span in pairwise(cable)], LINES)
+    stands = [0, 5.5, 11, 16.5]
+    lamps = gltf.primitive("lamp", [[(x, 3.1, 0)] for x in stands], POINTS)
+    parts = [
+        ("net", poles([-0.06, 3.06], 2.6), netting, (-15, QUAY_TOP, -8.5)),
+        ("power line", poles(pylons, 4.5), spans, (-14, QUAY_TOP, -9.75)),
+        ("lamps", poles(stands, 3), lamps, (-9.5, QUAY_TOP, -6.5)),
+    ]
+    nodes = [
+        gltf.node(name, gltf.mesh(name, "wood", shape, held), at) for name, shape, held, at in parts
+    ]
+    return gltf.node("fittings", nodes)
+
+
 def main() -> None:
     gltf = Gltf()
     sea = gltf.part("sea", "sea", rounded_slab(30, 18, 5, -1.6, 0))
-    places = [sea, *(make(gltf) for make in (waterfront, town, headland, lighthouse, rocks, fleet))]
+    makers = (waterfront, town, headland, lighthouse, rocks, fleet, fittings)
+    places = [sea, *(make(gltf) for make in makers)]
     out = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("harbour.glb")
     out.write_bytes(gltf.glb(gltf.node("harbour", places)))
 

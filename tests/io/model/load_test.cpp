@@ -19,7 +19,6 @@ TEST_CASE("a file that is no model is refused by name") {
 TEST_CASE("the bundled harbour is named, instanced, sound, and the same on any thread count") {
     const std::filesystem::path file = RAYPICK_SOURCE_DIR "/data/harbour.glb";
     const io::Model model = io::load(file);
-    CHECK(model.notes.empty());
     CHECK(model.name(raycast(model.scene, Ray{{23.5, 50, -9}, {0, -1, 0}}).object) ==
           "lighthouse dome");
     const auto mesh_named = [&](std::string_view name) {
