@@ -31,7 +31,7 @@ endif()
 raypick_part(RAYPICK_IO RAYPICK_BUILD_IO ${by_default} "raypick::io"
   PACKAGES fmt=libfmt-dev FastFloat=libfast-float-dev nlohmann_json=nlohmann-json3-dev
            meshoptimizer=libmeshoptimizer-dev xxHash=libxxhash-dev utf8cpp=libutfcpp-dev
-           libzip=libzip-dev EXPAT=libexpat1-dev)
+           libzip=libzip-dev EXPAT=libexpat1-dev PNG=libpng-dev)
 if(RAYPICK_IO)
   raypick_part(RAYPICK_DRACO RAYPICK_WITH_DRACO AUTO "the Draco decoder"
     PACKAGES draco=libdraco-dev)
@@ -44,7 +44,7 @@ if(RAYPICK_ORACLE)
     PACKAGES embree=libembree-dev)
 endif()
 raypick_part(RAYPICK_PROGRAM RAYPICK_BUILD_PROGRAM ${by_default} "the program"
-  PARTS RAYPICK_IO RAYPICK_ORACLE PACKAGES CLI11=libcli11-dev PNG=libpng-dev)
+  PARTS RAYPICK_IO RAYPICK_ORACLE PACKAGES CLI11=libcli11-dev)
 raypick_part(RAYPICK_TESTS RAYPICK_BUILD_TESTS ${by_default} "the tests"
   PARTS RAYPICK_ORACLE PACKAGES doctest=doctest-dev)
 raypick_part(RAYPICK_BENCHMARKS RAYPICK_BUILD_BENCHMARKS ${by_default} "the benchmarks"

@@ -16,6 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglm-dev, libtbb-dev")
 set(recommended ${io_packages} ${oracle_packages})
 list(TRANSFORM recommended REPLACE "^libzip$" zip)
 list(TRANSFORM recommended REPLACE "^EXPAT$" expat1)
+list(TRANSFORM recommended REPLACE "^PNG$" png)
 list(TRANSFORM recommended REPLACE "(.+)" "lib\\1-dev")
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 

@@ -68,7 +68,11 @@ void Input::seek(std::uint64_t offset) {
     }
 }
 
-void Input::fail(std::string_view cause) const { bad_file("{}: {}", name_, cause); }
+std::string Input::named(std::string_view text) const {
+    return name_.empty() ? std::string(text) : fmt::format("{}: {}", name_, text);
+}
+
+void Input::fail(std::string_view cause) const { bad_file("{}", named(cause)); }
 
 void Input::fail(std::uint64_t line, std::string_view cause) const {
     fail(fmt::format("line {}: {}", line, cause));

@@ -38,6 +38,9 @@ public:
     // The name is safe to print.
     [[nodiscard]] const std::string& name() const { return name_; }
 
+    // Puts the name, if there is one, before `text`.
+    [[nodiscard]] std::string named(std::string_view text) const;
+
     // Throws `Error` with the input's name before `cause`.
     [[noreturn]] void fail(std::string_view cause) const;
     [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;

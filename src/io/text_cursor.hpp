@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::size_t offset() const { return at_ - begin_; }
     [[nodiscard]] std::size_t remaining() const { return end_ - at_; }
     [[nodiscard]] std::size_t line_at(std::size_t offset) const;
+    // Goes back, or on, to a place that `offset` gave.
+    void seek(std::size_t offset) { at_ = begin_ + offset; }
     // Leaves out the text from `offset` on, but none that has been passed.
     void stop_at(std::size_t offset) { end_ = std::max(at_, begin_ + offset); }
 

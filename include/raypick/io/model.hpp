@@ -74,6 +74,9 @@ public:
     [[nodiscard]] std::uint32_t index(std::uint32_t triangle) const;
     /// The name that `index` leads to, or an empty one.
     [[nodiscard]] std::string_view operator[](std::uint32_t triangle) const;
+    /// Materials in which every triangle has this one of `names`, or none for `no_material`. Throws
+    /// `Error` for any other index.
+    [[nodiscard]] Materials only(std::uint32_t material) const;
 
 private:
     struct State;

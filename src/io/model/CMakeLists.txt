@@ -1,17 +1,21 @@
 target_sources(raypick_io PRIVATE
-  budget.cpp draft.cpp find.cpp load.cpp materials.cpp model.cpp side_files.cpp
-  3mf/model_part.cpp 3mf/package.cpp 3mf/reader.cpp 3mf/slicer.cpp 3mf/texcoords.cpp 3mf/xml.cpp
+  budget.cpp draft.cpp elements.cpp find.cpp load.cpp material_runs.cpp materials.cpp model.cpp
+  side_files.cpp
+  3mf/base_materials.cpp 3mf/model_part.cpp 3mf/package.cpp 3mf/reader.cpp 3mf/slicer.cpp
+  3mf/texcoords.cpp 3mf/xml.cpp
   archive/zip.cpp
+  assembly/assembler.cpp assembly/split.cpp
   assimp/axes.cpp assimp/collada.cpp assimp/dxf.cpp assimp/fbx.cpp assimp/ifc.cpp assimp/reader.cpp
   assimp/step.cpp
-  gltf/data.cpp gltf/draco.cpp gltf/extensions.cpp gltf/mesh.cpp gltf/reader.cpp
-  gltf/texture_transform.cpp gltf/uri.cpp
+  cloud/las.cpp cloud/xyz.cpp
+  gltf/data.cpp gltf/draco.cpp gltf/extensions.cpp gltf/image.cpp gltf/materials.cpp gltf/mesh.cpp
+  gltf/pose.cpp gltf/primitive.cpp gltf/reader.cpp gltf/texture_transform.cpp gltf/uri.cpp
   pack/reader.cpp pack/writer.cpp
-  polygon/ear_clipper.cpp polygon/monotone_sweep.cpp polygon/obj.cpp polygon/off.cpp polygon/ply.cpp
-  polygon/polygons.cpp polygon/stl.cpp)
+  polygon/ear_clipper.cpp polygon/monotone_sweep.cpp polygon/obj.cpp polygon/obj_marks.cpp
+  polygon/off.cpp polygon/ply.cpp polygon/ply_header.cpp polygon/polygons.cpp polygon/stl.cpp)
 
 target_link_libraries(raypick_io PRIVATE
-  EXPAT::EXPAT libzip::zip meshoptimizer::meshoptimizer $<BUILD_INTERFACE:xxHash::header>)
+  EXPAT::EXPAT libzip::zip meshoptimizer::meshoptimizer PNG::PNG $<BUILD_INTERFACE:xxHash::header>)
 
 if(RAYPICK_DRACO)
   target_link_libraries(raypick_io PRIVATE draco::draco)

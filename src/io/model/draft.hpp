@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "io/model/budget.hpp"
 #include "raypick/io/model.hpp"
 #include "raypick/query.hpp"
@@ -16,18 +18,47 @@ namespace raypick::io {
 
 inline constexpr std::uint32_t no_index = 0xffffffff;
 
+using PositionList = std::variant<std::vector<glm::vec3>, std::vector<glm::dvec3>>;
+
+inline std::size_t count_of(const PositionList& positions) {
+    return std::visit([](const auto& list) { return list.size(); }, positions);
+}
+
+// Marks are points or lines. Their items, the points or the segments, stand where triangles do.
+struct MarksDraft {
+    ObjectKind kind = ObjectKind::points;
+    PositionList positions = {};
+    std::vector<glm::uvec2> segments = {};
+    Numbering faces = {};
+    Numbering vertices = {};
+    Materials materials = {};
+
+    [[nodiscard]] std::size_t item_count() const {
+        return kind == ObjectKind::points ? count_of(positions) : segments.size();
+    }
+};
+
 struct MeshDraft {
-    std::variant<std::vector<glm::vec3>, std::vector<glm::dvec3>> positions = {};
+    PositionList positions = {};
     std::vector<glm::uvec3> triangles = {};
     // These two are empty, or have an item for each vertex: zero where the file gives none.
     std::vector<glm::vec3> normals = {};
     std::vector<glm::vec2> texcoords = {};
     Numbering faces = {};
     Numbering vertices = {};
+    Materials materials = {};
+    std::vector<Cutout> cutouts = {};
+    std::vector<glm::vec2> cutout_texcoords = {};
+    // Each of these is one more object in every node that shows the mesh.
+    std::vector<MarksDraft> marks = {};
 
-    [[nodiscard]] std::size_t vertex_count() const {
-        return std::visit([](const auto& list) { return list.size(); }, positions);
-    }
+    [[nodiscard]] std::size_t vertex_count() const { return count_of(positions); }
+};
+
+// These are marks that go with no mesh. They get a root node after all the others.
+struct LoneMarks {
+    std::string name = {};
+    std::vector<MarksDraft> marks = {};
 };
 
 // A node with a mesh becomes an object.
@@ -44,14 +75,28 @@ struct NodeDraft {
 // Returns false if it is off by more.
 bool make_affine(glm::dmat4& matrix);
 
+// The notes that end so are dropped if the marks are added after all.
+inline constexpr std::string_view how_to_get_marks =
+    "; load points and lines with points_and_lines (--points-and-lines)";
+
+struct InputFile;
+
 struct Draft {
     std::vector<MeshDraft> meshes;
     std::vector<NodeDraft> nodes;
     std::vector<std::string> notes;
+    std::vector<LoneMarks> lone_marks;
+    std::exception_ptr marks_fault;
 
     void add_object(std::string name, MeshDraft mesh);
     // Notes "skipped 2 lines", unless `count` is 0.
     void note_skipped(std::size_t count, std::string_view one, std::string_view many);
+    // This is the same for marks, and says how to get them. A reader always makes these notes.
+    void note_marks(std::size_t count, std::string_view one, std::string_view many);
+    // Calls `read` if the load may want the file's marks, which depends on the meshes being there.
+    // A fault in marks that nobody asked for is kept, since a later file's faces would leave them
+    // out.
+    void read_marks(const InputFile& file, base::FunctionRef<void()> read);
     // Notes the zero bytes that `without_padding` took off the end of a text.
     void note_padding(std::string_view text, std::string_view unpadded);
 };
@@ -63,12 +108,10 @@ struct InputFile {
     bool on_disk = false;        // Only a model on disk has files beside it.
     LoadOptions options = {};
     std::vector<std::filesystem::path>* side_files = nullptr;  // `find_side_file` adds to this.
+    bool follows_faces = false;  // An earlier file of the same call has a face.
     mutable MemoryBudget budget{bytes.size(), options.memory_limit_mib};
 
     [[nodiscard]] std::string default_name() const;
 };
-
-// Builds the meshes, in parallel, and adds the nodes and objects. It does not commit the scene.
-void add_draft(Draft draft, const InputFile& file, Model& model);
 
 }  // namespace raypick::io

@@ -12,8 +12,10 @@
 #include "io/files.hpp"
 #include "io/input.hpp"
 #include "io/model/3mf/reader.hpp"
+#include "io/model/assembly/assembler.hpp"
 #include "io/model/assimp/reader.hpp"
 #include "io/model/assimp/step.hpp"
+#include "io/model/cloud/readers.hpp"
 #include "io/model/gltf/reader.hpp"
 #include "io/model/pack/pack.hpp"
 #include "io/model/polygon/readers.hpp"
@@ -33,6 +35,10 @@ ModelReader reader_for_extension(const std::string& extension) {
     if (extension == ".stl") return read_stl;
     if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return read_gltf;
     if (extension == ".3mf") return read_3mf;
+    if (extension == ".las" || extension == ".laz") return read_las;
+    if (extension == ".xyz" || extension == ".xyzn" || extension == ".xyzrgb" ||
+        extension == ".pts")
+        return read_xyz;
     return assimp_reads(extension) ? read_with_assimp : nullptr;
 }
 
@@ -40,6 +46,7 @@ ModelReader reader_for_extension(const std::string& extension) {
 ModelReader reader_for_contents(std::string_view bytes) {
     if (has_binary_stl_size(bytes)) return read_stl;
     if (bytes.starts_with("glTF")) return read_gltf;
+    if (bytes.starts_with(las_signature)) return read_las;
     if (looks_like_3mf(bytes)) return read_3mf;
     if (starts_like_step(bytes)) return read_with_assimp;
     std::string storage;
@@ -54,19 +61,15 @@ ModelReader reader_for_contents(std::string_view bytes) {
     return nullptr;
 }
 
-void add_file(const InputFile& file, Model& model) {
+void add_file(const InputFile& file, Assembler& assembler) {
     const std::string name =
         file.name.empty() ? "the model in memory" : printable(file.name.native());
     with_place([&]() -> const std::string& { return name; },
                [&] {
                    if (is_pack(file.bytes) || extension_of(file.name) == ".raypick") {
-                       return add_pack(file, model);
+                       return assembler.add_pack(file, name);
                    }
-                   Draft draft = read_draft(file);
-                   for (const std::string& note : draft.notes) {
-                       model.notes.push_back(fmt::format("{}: {}", name, note));
-                   }
-                   add_draft(std::move(draft), file, model);
+                   assembler.add_draft(read_draft(file), file, name);
                });
 }
 
@@ -81,8 +84,8 @@ Draft read_draft(const InputFile& file) {
     if (const ModelReader reader = reader_for_extension(extension)) return reader(file);
     if (const ModelReader reader = reader_for_contents(file.bytes)) return reader(file);
     throw Error(ErrorCode::unsupported,
-                fmt::format("unknown format{}: raypick reads OBJ, PLY, STL, OFF, glTF, GLB, 3MF "
-                            "and its own packs, {}",
+                fmt::format("unknown format{}: raypick reads OBJ, PLY, STL, OFF, glTF, GLB, 3MF, "
+                            "XYZ, LAS and its own packs, {}",
                             extension.empty() ? "" : " " + excerpt(extension),
                             has_assimp() ? "and FBX, COLLADA, IFC and others through Assimp"
                                          : "but this build lacks Assimp, which reads FBX, "
@@ -101,20 +104,19 @@ Model load(std::span<const std::filesystem::path> files, const LoadOptions& opti
 Model load_with_side_files(std::span<const std::filesystem::path> files, const LoadOptions& options,
                            std::vector<std::filesystem::path>& side_files) {
     const base::StandardRounding rounding;
-    Model model;
+    Assembler assembler(options);
     for (const std::filesystem::path& file : files) {
-        add_file({read_file(file), file, true, options, &side_files}, model);
+        add_file({read_file(file), file, true, options, &side_files, assembler.has_faces()},
+                 assembler);
     }
-    model.scene.commit(options.threads);
-    return model;
+    return assembler.finish();
 }
 
 Model load_bytes(std::string_view bytes, std::string_view name, const LoadOptions& options) {
     const base::StandardRounding rounding;
-    Model model;
-    add_file({bytes, name, false, options}, model);
-    model.scene.commit(options.threads);
-    return model;
+    Assembler assembler(options);
+    add_file({bytes, name, false, options}, assembler);
+    return assembler.finish();
 }
 
 void save(const Model& model, const std::filesystem::path& file) {

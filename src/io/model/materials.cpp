@@ -12,6 +12,16 @@
 #include "raypick/io/model.hpp"
 
 namespace raypick::io {
+namespace {
+
+void check_material(std::uint32_t material, std::size_t name_count) {
+    if (material < name_count) return;
+    throw Error(
+        ErrorCode::out_of_range,
+        fmt::format("material {} is out of range: there are {} names", material, name_count));
+}
+
+}  // namespace
 
 struct Materials::State {
     std::shared_ptr<const std::vector<std::string>> storage;
@@ -29,11 +39,7 @@ Materials::Materials(std::shared_ptr<const std::vector<std::string>> names,
     std::map<std::string_view, std::uint32_t> indices;
     const auto index_of = [&](std::uint32_t material) {
         if (material == no_material) return no_material;
-        if (material >= name_count) {
-            throw Error(ErrorCode::out_of_range,
-                        fmt::format("material {} is out of range: there are {} names", material,
-                                    name_count));
-        }
+        check_material(material, name_count);
         const std::string_view name = (*state.storage)[material];
         if (name.empty()) return no_material;
         const auto [entry, is_new] = indices.try_emplace(name, state.names.size());
@@ -72,6 +78,15 @@ std::uint32_t Materials::index(std::uint32_t triangle) const {
 std::string_view Materials::operator[](std::uint32_t triangle) const {
     const std::uint32_t material = index(triangle);
     return material == no_material ? std::string_view() : state_->names[material];
+}
+
+Materials Materials::only(std::uint32_t material) const {
+    Materials result;
+    if (material == no_material) return result;
+    check_material(material, names().size());
+    result.state_ =
+        std::make_shared<const State>(State{state_->storage, {state_->names[material]}, {{0, 0}}});
+    return result;
 }
 
 }  // namespace raypick::io

@@ -104,6 +104,7 @@ constinit const Columns ray_columns = {
 };
 constinit const Columns pixel_columns = {"pixels", "x,y", 2, 2, {}, pixel_namings};
 constinit const Columns point_columns = {"points", "x,y,z", 3, 3, {}, point_namings};
+constinit const Columns cloud_columns = {"points", "x,y,z", 3, 3, {}, point_namings, true};
 constinit const Columns sensor_columns = {
     "points", "x,y,z[,nx,ny,nz]", 3, 6, {0, 0, 0, HUGE_VAL, HUGE_VAL, HUGE_VAL}, sensor_namings};
 constinit const Columns direction_columns = {"directions", "dx,dy,dz[,weight]", 3, 4,

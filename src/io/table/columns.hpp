@@ -23,17 +23,20 @@ struct Columns {
     std::size_t count;
     std::array<double, max_columns> defaults;  // An absent column takes its default.
     std::span<const Naming> namings;           // The usual naming comes first.
+    // In a point cloud, any columns may follow these with no header, and no number has thousands.
+    bool is_cloud = false;
 
     [[nodiscard]] std::string_view name(std::size_t column) const { return namings[0][column]; }
     // Says whether a row of so many numbers can be read with no header.
     [[nodiscard]] bool fits(std::size_t numbers) const {
-        return numbers == required || numbers == count;
+        return numbers == required || numbers == count || (is_cloud && numbers > count);
     }
 };
 
 extern const Columns ray_columns;
 extern const Columns pixel_columns;
 extern const Columns point_columns;
+extern const Columns cloud_columns;
 // These are points that may have normals, and directions that may have weights. An absent normal
 // is infinite.
 extern const Columns sensor_columns;

@@ -218,6 +218,25 @@ TEST_CASE("each corner of a 3MF triangle has its own texture coordinates") {
                    "texture coordinate 4 is out of range"));
 }
 
+TEST_CASE("a 3MF triangle has its own base material, or its object's") {
+    const std::string groups =
+        "<basematerials id='5'><base name='PLA'/><base name='PETG'/></basematerials>"
+        "<m:colorgroup id='6'><m:color color='#FF0000'/></m:colorgroup>"
+        "<m:multiproperties id='7' pids='5 6'><m:multi pindices='0 0'/></m:multiproperties>";
+    std::string triangles;
+    for (const char* property :
+         {"", "p1='0'", "pid='6' p1='0'", "pid='7' p1='0'", "p1='2'", "pid='5'"})
+        triangles += fmt::format("<triangle v1='0' v2='1' v3='2' {}/>", property);
+    const std::string mesh = replaced(triangle, R"(<triangle v1="0" v2="1" v3="2"/>)", triangles);
+    const io::Model model = load(model_part(
+        object(1, triangle) + groups + object(2, mesh, "pid='5' pindex='1'") + object(3, triangle),
+        first_item + "<item objectid='2'/><item objectid='3'/>"));
+    Texts names;
+    for (std::uint32_t i = 0; i < 6; ++i) names.emplace_back(model.material(ObjectId{1}, i));
+    CHECK(names == Texts{"PETG", "PLA", "", "PLA", "", "PETG"});
+    CHECK(io::find_all(model, {.material = "*"}) == std::vector{ObjectId{1}});
+}
+
 TEST_CASE("a damaged 3MF is refused with the part, the line and the cause") {
     const auto cause = [](std::string_view from, std::string_view to) {
         return replaced(refusal(package(replaced(plain, from, to)), "a.3mf"), "a.3mf: ", "");

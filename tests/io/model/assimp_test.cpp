@@ -131,6 +131,27 @@ TEST_CASE("COLLADA lights may share a name, and what is skipped is noted") {
           Texts{"skipped 1 skew transform"});
 }
 
+TEST_CASE("materials and lines come through Assimp, but not the materials that it makes up") {
+    std::string text = replaced(collada(""), "<triangles ", R"(<lines count="1" material="m">
+<input semantic="VERTEX" source="#v" offset="0"/><p>1 2</p></lines><triangles material="m" )");
+    text =
+        replaced(text, "<library_geometries>", R"(<library_effects><effect id="e"><profile_COMMON>
+<technique sid="t"><lambert/></technique></profile_COMMON></effect></library_effects><library_materials>
+<material id="g" name="glass"><instance_effect url="#e"/></material></library_materials><library_geometries>)");
+    text = replaced(text, R"(url="#shape"/>)", R"(url="#shape"><bind_material><technique_common>
+<instance_material symbol="m" target="#g"/></technique_common></bind_material></instance_geometry>)");
+    CHECK(bare_notes(io::load_bytes(text, "a.dae")) ==
+          Texts{"skipped 1 point or line" + marks_hint});
+    const io::Model model = io::load_bytes(text, "a.dae", {.points_and_lines = true});
+    CHECK(model.material(first_object, 0) == "glass");
+    CHECK(model.material(ObjectId{1}, 0) == "glass");
+    CHECK(model.scene.lines(ObjectId{1}).bounds() == Aabb{{0, 0, 7}, {1, 2, 7}});
+
+    CHECK(io::load_bytes(collada(""), "a.dae").material(first_object, 0).empty());
+    CHECK(io::load_bytes(dxf(dxf_face), "a.dxf").material(first_object, 0).empty());
+    CHECK(io::load_bytes(discreet_3ds(1), "a.3ds").material(first_object, 0).empty());
+}
+
 TEST_CASE("a load through Assimp is guarded in size, and can be cancelled") {
     const std::string padded = zipped({{"a.dae", collada(std::string(2 << 20, ' '))}});
     refusal([&] { io::load_bytes(padded, "a.zae", {.memory_limit_mib = 1}); },

@@ -41,6 +41,8 @@ TEST_CASE("reading a file of polygons can be cancelled, however its lines run") 
     using namespace std::string_literals;
     check_reading_cancels(repeated("v 0 0 0\n"), "a.obj");
     check_reading_cancels(repeated("# a\n"), "a.obj");
+    check_reading_cancels("v 0 0 0\n" + repeated("l 1 1\n"), "a.obj");
+    check_reading_cancels(repeated("0.5 0.5 0.5\n"), "a.xyz");
     check_reading_cancels("v 0 0 0\nf" + repeated(" 1"), "a.obj");
     check_reading_cancels("\xff\xfe" + repeated(" \0"s, 10 * many_items), "a.obj");
     for (const char* vertex : {"0 0 0\n", "0 0 0 "})

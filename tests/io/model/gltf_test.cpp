@@ -125,8 +125,7 @@ TEST_CASE("glTF primitives join into one object, with the file's vertex numbers"
     CHECK(model.vertex(first_object, mesh.triangles()[1].y) == 4);
     CHECK(model.vertex(first_object, mesh.triangles()[2].y) == 1);
     CHECK(model.vertex(first_object, mesh.triangles()[3].x) == 6 + 999);
-    CHECK(model.notes.at(0) ==
-          "a.glb: skipped 1 primitive of points or lines, or with no positions");
+    CHECK(model.notes.at(0) == "a.glb: skipped 1 primitive of points or lines" + marks_hint);
 }
 
 TEST_CASE("glTF objects are the default scene's nodes, depth first") {

@@ -18,7 +18,15 @@ TEST_CASE("a file that is no model is refused by name") {
 
 TEST_CASE("the bundled harbour is named, instanced, sound, and the same on any thread count") {
     const std::filesystem::path file = RAYPICK_SOURCE_DIR "/data/harbour.glb";
-    const io::Model model = io::load(file);
+    io::LoadOptions options{.points_and_lines = true, .cutouts = true};
+    const io::Model model = io::load(file, options);
+    CHECK(model.notes.empty());
+    CHECK(model.scene.lines(ObjectId{91}).segment_count() == 32);
+    CHECK(model.material(ObjectId{92}, 3) == "lamp");
+    CHECK(io::find_all(model, {.material = "glass"}).size() == 6);
+    const Ray through_net{{-13.6, 3, -8}, {0, 0, -1}, 0, 1};
+    CHECK_FALSE(raycast(model.scene, through_net));
+    CHECK(raycast(io::load(file).scene, through_net).object == ObjectId{88});
     CHECK(model.name(raycast(model.scene, Ray{{23.5, 50, -9}, {0, -1, 0}}).object) ==
           "lighthouse dome");
     const auto mesh_named = [&](std::string_view name) {
@@ -28,7 +36,8 @@ TEST_CASE("the bundled harbour is named, instanced, sound, and the same on any t
     for (const ObjectId object : model.scene.objects()) {
         CHECK(model.scene.mesh(object).count_bad_triangles() == 0);
     }
-    CHECK(io::save_bytes(io::load(file, {.threads = 1})) == io::save_bytes(model));
+    options.threads = 1;
+    CHECK(io::save_bytes(io::load(file, options)) == io::save_bytes(model));
 }
 
 TEST_CASE("other formats come through Assimp, or the build says that it lacks it") {

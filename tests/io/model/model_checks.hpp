@@ -21,6 +21,10 @@ using Notes = std::vector<std::string>;
 
 inline constexpr ObjectId first_object{0};
 
+// This ends each note on points and lines that were left out.
+inline const std::string marks_hint =
+    "; load points and lines with points_and_lines (--points-and-lines)";
+
 // Casts straight down from z = 5.
 inline Hit down(const io::Model& model, double x, double y, const Query& query = {}) {
     return raycast(model.scene, Ray{{x, y, 5}, {0, 0, -1}}, query);
@@ -86,3 +90,12 @@ inline void check_truncations(std::string_view bytes, std::string_view name, std
 }
 
 }  // namespace raypick::test
+
+template <>
+struct doctest::StringMaker<raypick::test::Notes> {
+    static String convert(const raypick::test::Notes& texts) {
+        std::string joined;
+        for (const std::string& text : texts) joined += "[" + text + "]";
+        return joined.c_str();
+    }
+};

@@ -72,7 +72,8 @@ TEST_CASE("OBJ objects are its o statements, with the file's face and vertex num
     const glm::uvec3 corners = model.scene.mesh(cafe).triangles()[0];
     CHECK(model.vertex(cafe, corners.x) == 4);
     CHECK(model.vertex(cafe, corners.y) == 1);
-    CHECK(model.notes == std::vector<std::string>{"part.obj: skipped 1 point or line"});
+    CHECK(model.notes ==
+          std::vector<std::string>{"part.obj: skipped 1 point or line" + marks_hint});
 }
 
 TEST_CASE("without o, OBJ objects are the groups that have faces") {
@@ -115,7 +116,6 @@ TEST_CASE("the tip of an OBJ cone keeps a normal for each face") {
 }
 
 TEST_CASE("what an OBJ has besides polygons is noted") {
-    CHECK(obj(obj_vertices).notes.at(0) == "part.obj: skipped 3 points with no faces");
     CHECK(obj(after_vertices("surf 0 1 0 1 1 2 3\nend\nf 1 2 3\nzz 1\nzz 2")).notes ==
           std::vector<std::string>{
               "part.obj: skipped 1 free-form curve or surface",

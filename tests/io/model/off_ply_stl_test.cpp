@@ -56,7 +56,7 @@ TEST_CASE("OFF keeps attributes, and face numbers past a line") {
     CHECK(model.face(first_object, 0) == 1);
     CHECK(model.scene.mesh(first_object).normals()[1] == glm::vec3(0, 1, 0));
     CHECK(model.scene.mesh(first_object).texcoords()[1] == glm::vec2(1, 0.5));
-    CHECK(model.notes.at(0) == "a.off: skipped 1 point or line");
+    CHECK(model.notes.at(0) == "a.off: skipped 1 point or line" + marks_hint);
 }
 
 TEST_CASE("a bad OFF is refused with its line and the cause") {
@@ -125,7 +125,8 @@ TEST_CASE("PLY elements and properties may come in any order, among others") {
     CHECK(mesh.position(2).x == 4.000000001);
     CHECK(mesh.normals()[1] == glm::vec3(0, 1, 0));
     CHECK(mesh.texcoords()[1] == glm::vec2(1, 0.5));
-    CHECK(model.notes == Notes{"a.ply: skipped 1 point or line", "a.ply: skipped 1 edge",
+    CHECK(model.notes == Notes{"a.ply: skipped 1 point or line" + marks_hint,
+                               "a.ply: skipped 1 edge" + marks_hint,
                                "a.ply: skipped 1 face's list of texture coordinates, which has not "
                                "two for each corner"});
 }
@@ -194,13 +195,6 @@ TEST_CASE("PLY strips keep their winding, and restart at -1") {
             .scene.mesh(first_object);
     CHECK(std::vector(mesh.triangles().begin(), mesh.triangles().end()) ==
           std::vector<glm::uvec3>{{0, 1, 2}, {2, 1, 3}, {3, 2, 1}});
-}
-
-TEST_CASE("a PLY point cloud has nothing to hit, and says so") {
-    const io::Model model = io::load_bytes(
-        replaced(ply_header("ascii"), "face 1", "face 0") + "0 0 0\n4 0 0\n0 4 0\n", "a.ply");
-    CHECK(model.scene.bounds().empty());
-    CHECK(model.notes.at(0) == "a.ply: skipped 3 points with no faces");
 }
 
 TEST_CASE("a bad PLY is refused with its place and the cause") {

@@ -92,6 +92,70 @@ void check_is_packed_sample(const io::Model& model) {
     CHECK(nodes.node_of(EntityId{2}) == no_node);
 }
 
+// One of everything that version 2 adds. fixtures/version2.raypick holds it, so it must not change.
+io::Model drawn_sample() {
+    const std::vector<glm::vec3> corners{{0, 0, 0}, {4, 0, 0}, {0, 4, 0},
+                                         {0, 0, 1}, {4, 0, 1}, {0, 4, 1}};
+    const std::vector<glm::vec2> texcoords{{0, 0}, {1, 0}, {0, 1}, {0, 0}, {1, 0}, {0, 1}};
+    const std::vector<glm::dvec3> survey{{500000.1, 0, 0}, {500000.2, 1, 0}, {500000.3, 0, 2}};
+    const std::vector<std::uint8_t> alpha{0, 255, 255, 255, 0, 255, 255, 255, 0};
+    const std::vector<Cutout> cutouts{
+        {AlphaMask(alpha, 3, 3, {.wrap_u = Wrap::clamp, .wrap_v = Wrap::mirror}), 1}};
+    const Points points(Strided<glm::dvec3>(survey), {.size_px = 5});
+    const Lines lines(Strided<glm::vec3>(corners), std::vector<glm::uvec2>{{0, 4}, {5, 1}},
+                      {.width_px = 2.5});
+
+    io::Model model;
+    Scene& scene = model.scene;
+    scene.add(points);
+    scene.add(Mesh({.positions = Strided<glm::vec3>(corners),
+                    .cutouts = cutouts,
+                    .cutout_texcoords = texcoords}));
+    scene.set_mask(scene.add(lines, shifted_by(10)), 6);
+    scene.add(
+        Mesh(
+            {.positions = Strided<glm::vec3>(corners), .texcoords = texcoords, .cutouts = cutouts}),
+        shifted_by(20));
+    scene.add(points.with_size(9));
+    scene.set_visible(scene.add(lines), false);
+    scene.commit();
+    const io::Materials materials({"leaf", "wall"}, std::vector<io::MaterialRun>{{0, 1}, {1, 0}});
+    model.sources = {{"cloud", io::Numbering(7)},
+                     {"card", {}, {}, materials},
+                     {"wire", {}, {}, materials.only(1)},
+                     {"", {}, {}, materials}};
+    return model;
+}
+
+void check_is_drawn_sample(const io::Model& model) {
+    const Scene& scene = model.scene;
+    REQUIRE(scene.object_count() == 6);
+    const Points points = scene.points(first_object);
+    CHECK(points.position(2) == glm::dvec3(500000.3, 0, 2));
+    CHECK(points.size_px() == 5);
+    CHECK(model.face(first_object, 1) == 8);
+    CHECK(scene.points(ObjectId{4}).size_px() == 9);
+    CHECK(scene.points(ObjectId{4}).double_positions().data() == points.double_positions().data());
+    const Lines lines = scene.lines(ObjectId{2});
+    CHECK(lines == scene.lines(ObjectId{5}));
+    CHECK(lines.segments()[1] == glm::uvec2(5, 1));
+    CHECK(lines.width_px() == 2.5);
+    CHECK(scene.mask(ObjectId{2}) == 6);
+    CHECK_FALSE(scene.is_visible(ObjectId{5}));
+
+    const AlphaMask mask = scene.mesh(ObjectId{1}).cutouts()[0].mask;
+    CHECK(mask == scene.mesh(ObjectId{3}).cutouts()[0].mask);
+    CHECK((mask.wrap_u() == Wrap::clamp && mask.wrap_v() == Wrap::mirror));
+    for (int i = 0; i < 9; ++i) CHECK(mask.is_opaque(i % 3, i / 3) == (i % 4 != 0));
+    for (const double x : {0, 20}) {
+        const Hit through = down(model, x + 1, 1), stopped = down(model, x + 2, 1);
+        CHECK(model.material(through.object, through.triangle) == "wall");
+        CHECK(model.material(stopped.object, stopped.triangle) == "leaf");
+    }
+    CHECK(model.material(ObjectId{2}, no_triangle) == "leaf");
+    CHECK(model.sources[1].materials.runs().data() == model.sources[3].materials.runs().data());
+}
+
 // Changes a byte, and then the checksum to match.
 std::string forged(std::string bytes, std::size_t offset, char value) {
     bytes[offset] = value;
@@ -127,7 +191,18 @@ TEST_CASE("a pack of version 1 still opens") {
     check_is_packed_sample(io::load(RAYPICK_SOURCE_DIR "/tests/io/fixtures/version1.raypick"));
 }
 
+TEST_CASE("a pack keeps points, lines, materials and cut-outs, and what they share") {
+    const std::string bytes = io::save_bytes(drawn_sample());
+    check_is_drawn_sample(io::load_bytes(bytes));
+    CHECK(io::save_bytes(io::load_bytes(bytes)) == bytes);
+}
+
+TEST_CASE("a pack of version 2 still opens") {
+    check_is_drawn_sample(io::load(RAYPICK_SOURCE_DIR "/tests/io/fixtures/version2.raypick"));
+}
+
 TEST_CASE("trees of another layout are built again") {
+    check_is_drawn_sample(io::load_bytes(forged(io::save_bytes(drawn_sample()), 12, 99)));
     check_is_packed_sample(io::load_bytes(forged(io::save_bytes(packed_sample()), 12, 99)));
 }
 
@@ -146,21 +221,26 @@ TEST_CASE("a damaged pack is refused") {
         CHECK(refusal(damaged, "a.raypick").starts_with("a.raypick: "));
     }
     CHECK(refusal(bytes + '\n', "").find("the pack is damaged") != std::string::npos);
-    CHECK(refusal(forged(bytes, 8, 2), "a", ErrorCode::unsupported) ==
-          "a: the pack has version 2, and this raypick reads version 1: use a later release");
+    CHECK(refusal(forged(bytes, 8, 3), "a", ErrorCode::unsupported) ==
+          "a: the pack has version 3, and this raypick reads versions 1 to 2: use a later release");
 }
 
 TEST_CASE("a forged pack is refused, or safe to use") {
-    const std::string bytes = io::save_bytes(packed_sample());
-    int refused = 0;
-    for (std::size_t i = io::pack_header_size; i + 8 < bytes.size(); ++i) {
-        try {
-            down(io::load_bytes(forged(bytes, i, '\x7f')), -9.47, 0.3);
-        } catch (const Error&) {
-            ++refused;
+    for (const auto& [sample, least_refused] :
+         {std::pair{packed_sample(), 500}, {drawn_sample(), 400}}) {
+        const std::string bytes = io::save_bytes(sample);
+        int refused = 0;
+        for (std::size_t i = io::pack_header_size; i + 8 < bytes.size(); ++i) {
+            try {
+                const io::Model model = io::load_bytes(forged(bytes, i, '\x7f'));
+                down(model, -9.47, 0.3);
+                down(model, 1, 1);
+            } catch (const Error&) {
+                ++refused;
+            }
         }
+        CHECK(refused > least_refused);
     }
-    CHECK(refused > 500);
 }
 
 TEST_CASE("each file's ids follow those of the file before") {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/bad_file.hpp"
+#include "io/model/3mf/base_materials.hpp"
 #include "io/model/3mf/texcoords.hpp"
 #include "io/printable.hpp"
 
@@ -84,7 +85,8 @@ public:
           part_(part),
           attributes_(attributes),
           budget_(budget),
-          omissions_(omissions) {}
+          omissions_(omissions),
+          materials_(budget) {}
 
     void start(const XmlElement& element) override { open_.push_back(enter(element)); }
 
@@ -100,6 +102,7 @@ public:
 
     ModelPart take() {
         if (!has_resources_) bad_file("{}: <model> has no <resources>", package_.name(part_));
+        materials_.finish();
         return std::move(result_);
     }
 
@@ -109,6 +112,7 @@ private:
         model,
         resources,
         texture_group,
+        material_group,
         object,
         metadata_group,
         cura_modifier,
@@ -134,12 +138,19 @@ private:
                 return is("resources") ? In::resources : is("build") ? In::build : In::other;
             case In::resources:
                 if (is("object")) return start_object(element);
+                if (is("basematerials") || element.name() == "multiproperties") {
+                    materials_.start_group(element);
+                    return In::material_group;
+                }
                 if (element.name() != "texture2dgroup" || !attributes_) break;
                 budget_.charge(node_cost(0));
                 texcoords_.start_group(element);
                 return In::texture_group;
             case In::texture_group:
                 if (element.name() == "tex2coord") texcoords_.add_coordinates(element);
+                break;
+            case In::material_group:
+                materials_.add_property(element);
                 break;
             case In::object:
                 if (is("mesh")) return start_mesh();
@@ -191,6 +202,7 @@ private:
         budget_.charge(node_cost(object_->name.size()));
         if (element.find_prefixed("slicestackid")) ++omissions_.skipped["slice stack"];
         texcoords_.start_object(element);
+        materials_.start_object(element, object_->mesh);
         return In::object;
     }
 
@@ -208,6 +220,7 @@ private:
     void add_triangle(const XmlElement& triangle) {
         budget_.charge(geometry_cost(1, 0, 0));
         texcoords_.add_triangle(triangle, object_->mesh.triangles.size());
+        materials_.add_triangle(triangle, object_->mesh.triangles.size());
         object_->mesh.triangles.push_back(
             {triangle.index("v1"), triangle.index("v2"), triangle.index("v3")});
     }
@@ -262,6 +275,7 @@ private:
     Object* object_ = nullptr;
     std::uint32_t object_id_ = 0;
     Texcoords texcoords_;
+    BaseMaterials materials_;
     std::string setting_;
 };
 

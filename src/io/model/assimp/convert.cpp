@@ -4,12 +4,15 @@
 
 #include <map>
 #include <span>
+#include <string>
 #include <unordered_set>
 #include <utility>
 
 #include "base/cancel.hpp"
 #include "io/bad_file.hpp"
 #include "io/encoding.hpp"
+#include "io/model/elements.hpp"
+#include "io/model/material_runs.hpp"
 #include "io/model/polygon/polygons.hpp"
 #include "io/printable.hpp"
 
@@ -28,11 +31,28 @@ FbxProperties fbx_properties(const aiNode& node) {
     return result;
 }
 
+// Importers make up a material for faces that have none, and it is given no name here.
+MaterialNames material_names(const aiScene& scene) {
+    std::vector<std::string> names;
+    for (const aiMaterial* material :
+         std::span(scene.mMaterials, scene.mMaterials != nullptr ? scene.mNumMaterials : 0)) {
+        const std::string name = material != nullptr ? as_utf8(material->GetName().C_Str()) : "";
+        const bool is_made_up =
+            name == AI_DEFAULT_MATERIAL_NAME || name == "%%%DEFAULT" || name == "<IFCDefault>";
+        names.push_back(is_made_up ? "" : name);
+    }
+    return share_names(std::move(names));
+}
+
 // Trusts nothing that Assimp returns: every pointer, index and link is checked.
 class AssimpConverter {
 public:
-    AssimpConverter(const aiScene& scene, bool attributes, MemoryBudget& budget)
-        : scene_(scene), attributes_(attributes), budget_(budget) {}
+    AssimpConverter(const aiScene& scene, const InputFile& file)
+        : scene_(scene),
+          file_(file),
+          attributes_(file.options.attributes),
+          budget_(file.budget),
+          material_names_(material_names(scene)) {}
 
     Imported convert() {
         std::vector<std::pair<const aiNode*, std::uint32_t>> stack{{scene_.mRootNode, no_index}};
@@ -47,7 +67,8 @@ public:
             for (unsigned i = node->mNumChildren; i-- > 0;)
                 stack.emplace_back(node->mChildren[i], index);
         }
-        draft_.note_skipped(points_and_lines_, "point or line", "points or lines");
+        draft_.read_marks(file_, [&] { add_marks(); });
+        draft_.note_marks(points_and_lines_, "point or line", "points or lines");
         draft_.note_skipped(skins_, "skin, whose mesh is in its bind pose",
                             "skins, whose meshes are in their bind pose");
         draft_.note_skipped(morphs_, "morph target", "morph targets");
@@ -55,6 +76,12 @@ public:
     }
 
 private:
+    // What a mesh's marks are made from, if they are wanted.
+    struct MarksSource {
+        ShortPolygons polygons;
+        std::vector<MaterialRun> face_materials;
+    };
+
     void add_node(const aiNode& node, std::uint32_t parent) {
         NodeDraft result{.name = as_utf8(node.mName.C_Str()), .parent = parent};
         for (int i = 0; i < 16; ++i) {
@@ -79,13 +106,17 @@ private:
     MeshDraft join_meshes(const std::vector<unsigned>& parts) {
         MeshDraft mesh;
         Polygons polygons;
+        MarksSource& marks = marks_.emplace_back();
         for (const unsigned part : parts) {
             if (part >= scene_.mNumMeshes || scene_.mMeshes[part] == nullptr) {
                 bad_file("mesh {} is out of range: the file has {} meshes", part,
                          scene_.mNumMeshes);
             }
             base::check_cancelled();
-            add_faces(*scene_.mMeshes[part], mesh.vertex_count(), polygons);
+            const unsigned material = scene_.mMeshes[part]->mMaterialIndex;
+            start_run(marks.face_materials, polygons.sizes.size(),
+                      material < material_names_->size() ? material : no_material);
+            add_faces(*scene_.mMeshes[part], mesh.vertex_count(), polygons, marks.polygons);
             add_vertices(*scene_.mMeshes[part], mesh);
             if (scene_.mMeshes[part]->HasBones()) ++skins_;
             morphs_ += scene_.mMeshes[part]->mNumAnimMeshes;
@@ -93,9 +124,27 @@ private:
         if (!mesh.normals.empty()) mesh.normals.resize(mesh.vertex_count(), glm::vec3(0));
         if (!mesh.texcoords.empty()) mesh.texcoords.resize(mesh.vertex_count(), glm::vec2(0));
         points_and_lines_ += triangulate(polygons, mesh);
+        mesh.materials = materials_by_face(material_names_, marks.face_materials, mesh.faces,
+                                           mesh.triangles.size());
         budget_.charge(mesh_cost(mesh.triangles.size(), mesh.vertex_count(),
                                  attributes_ ? 8 * sizeof(float) : sizeof(glm::vec3)));
         return mesh;
+    }
+
+    void add_marks() {
+        for (std::size_t i = 0; i < marks_.size(); ++i, cancel_.step()) {
+            MeshDraft& mesh = draft_.meshes[i];
+            MarksMaker maker(mesh.positions);
+            for (Elements* elements : {&marks_[i].polygons.lines, &marks_[i].polygons.points}) {
+                const std::size_t count = elements->numbers.size();
+                if (count > 0)
+                    budget_.charge(mesh_cost(count, elements->corners.size(), sizeof(glm::vec3)));
+                if (!maker.add(std::move(*elements), mesh.marks)) continue;
+                MarksDraft& made = mesh.marks.back();
+                made.materials =
+                    materials_by_face(material_names_, marks_[i].face_materials, made.faces, count);
+            }
+        }
     }
 
     void add_vertices(const aiMesh& part, MeshDraft& mesh) const {
@@ -113,7 +162,8 @@ private:
         if (attributes_) append(part.mTextureCoords[0], mesh.texcoords);
     }
 
-    static void add_faces(const aiMesh& part, std::size_t first_vertex, Polygons& polygons) {
+    static void add_faces(const aiMesh& part, std::size_t first_vertex, Polygons& polygons,
+                          ShortPolygons& short_polygons) {
         if (part.mNumFaces > 0 && part.mFaces == nullptr) bad_file("a mesh has no faces");
         for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
             if (face.mNumIndices > 0 && face.mIndices == nullptr)
@@ -125,13 +175,19 @@ private:
                 }
                 polygons.corners.push_back(static_cast<std::uint32_t>(first_vertex + vertex));
             }
+            if (face.mNumIndices < 3)
+                short_polygons.add(std::span(polygons.corners).last(face.mNumIndices),
+                                   polygons.sizes.size());
             polygons.sizes.push_back(face.mNumIndices);
         }
     }
 
     const aiScene& scene_;
+    const InputFile& file_;
     bool attributes_;
     MemoryBudget& budget_;
+    MaterialNames material_names_;
+    std::vector<MarksSource> marks_;  // It has an item for each mesh of the draft.
     base::CancelCheck cancel_;
     Draft draft_;
     std::vector<FbxProperties> fbx_nodes_;
@@ -143,8 +199,8 @@ private:
 
 }  // namespace
 
-Imported convert_scene(const aiScene& scene, bool attributes, MemoryBudget& budget) {
-    return AssimpConverter(scene, attributes, budget).convert();
+Imported convert_scene(const aiScene& scene, const InputFile& file) {
+    return AssimpConverter(scene, file).convert();
 }
 
 }  // namespace raypick::io

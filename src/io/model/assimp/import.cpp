@@ -115,7 +115,7 @@ Imported import_with_assimp(const InputFile& file, std::string_view bytes,
         checked(
             importer.ApplyPostProcessing(aiProcess_MakeLeftHanded | aiProcess_FlipWindingOrder));
     }
-    Imported result = convert_scene(scene, file.options.attributes, file.budget);
+    Imported result = convert_scene(scene, file);
     settle_units_and_axes(conversion, file.options.keep_units_and_axes, result.draft);
     return result;
 }

@@ -105,19 +105,29 @@ void GltfData::check_version() const {
 std::optional<std::string_view> GltfData::read_buffer(std::size_t index, const InputFile& file) {
     const JsonValue buffer = root()["buffers"].item(index);
     if (!buffer["uri"]) return index == 0 ? container_.binary : std::nullopt;
+    return read_uri(buffer["uri"], fmt::format("buffer {}", index), file);
+}
 
-    const std::string_view uri = buffer["uri"].text();
+std::string_view GltfData::image(std::size_t index, const InputFile& file) {
+    const JsonValue json = root()["images"].item(index);
+    return json["uri"] ? read_uri(json["uri"], fmt::format("image {}", index), file)
+                       : view(json["bufferView"]);
+}
+
+std::string_view GltfData::read_uri(const JsonValue& reference, const std::string& key,
+                                    const InputFile& file) {
+    const std::string_view uri = reference.text();
     return with_place(
-        [&] { return buffer["uri"].path(); },
+        [&] { return reference.path(); },
         [&]() -> std::string_view {
             const std::string scheme = uri_scheme(uri);
-            if (scheme == "data") return buffer_files_[std::to_string(index)] = data_uri_bytes(uri);
+            if (scheme == "data") return buffer_files_[key] = data_uri_bytes(uri);
             if (!scheme.empty())
                 bad_file("{} is neither a relative file nor a data URI", excerpt(uri));
             const std::filesystem::path path = find_side_file(file, percent_decoded(uri));
-            const auto [entry, is_new] = buffer_files_.try_emplace(path.native());
-            if (is_new) {
-                entry->second = read_file(path);
+            auto entry = buffer_files_.find(path.native());
+            if (entry == buffer_files_.end()) {
+                entry = buffer_files_.emplace(path.native(), read_file(path)).first;
                 budget_.add_input(entry->second.size());
             }
             return entry->second;

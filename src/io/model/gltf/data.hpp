@@ -34,6 +34,9 @@ public:
     // Returns the accessor that `reference` names, which must be of `type`, such as "VEC3".
     Accessor accessor(const JsonValue& reference, std::string_view type);
 
+    // Returns the bytes of an item of "images", as they are stored. Only one thread may call it.
+    std::string_view image(std::size_t index, const InputFile& file);
+
     // Returns an accessor's count without decoding it, cut to the size of its view. So a damaged
     // count is reported as such by `accessor`, and not as a need for memory.
     [[nodiscard]] std::uint64_t element_count(const JsonValue& reference) const;
@@ -51,6 +54,8 @@ private:
     static Container open_glb(std::string_view bytes);
     void check_version() const;
     std::optional<std::string_view> read_buffer(std::size_t index, const InputFile& file);
+    std::string_view read_uri(const JsonValue& reference, const std::string& key,
+                              const InputFile& file);
     [[nodiscard]] std::string_view slice(const JsonValue& view) const;
     [[nodiscard]] JsonValue compression_of(const JsonValue& view) const;
     [[nodiscard]] double decoded_size(const JsonValue& view) const;
@@ -61,7 +66,7 @@ private:
     std::string text_;  // This holds JSON that had to be converted to UTF-8.
     Container container_;
     JsonDocument json_;
-    // The key is a file's path, or the buffer's number for a data URI.
+    // The key is a file's path, or for a data URI, the kind and number of what has it.
     std::map<std::string, std::string> buffer_files_;
     std::vector<std::optional<std::string_view>> buffers_;
     std::vector<std::string> notes_;
@@ -74,12 +79,12 @@ private:
 
 // A primitive compressed with KHR_draco_mesh_compression.
 struct DracoPrimitive {
-    Accessor indices;
+    std::optional<Accessor> indices;               // Points have none.
     std::map<std::uint64_t, Accessor> attributes;  // The key is Draco's id.
 };
 
 struct PrimitiveSize {
-    std::uint64_t triangles = 0;
+    std::uint64_t items = 0;  // These are triangles, segments or points.
     std::uint64_t vertices = 0;
 };
 
@@ -90,7 +95,9 @@ inline constexpr std::size_t draco_vertex_size = 64;
 // Seams may add vertices. The counts are 0 if the data is older than glTF allows, or damaged.
 PrimitiveSize peek_draco_size(GltfData& data, const JsonValue& compression);
 
-// Charges for whatever is beyond `charged`. Throws `Error` if this build lacks Draco.
-DracoPrimitive decode_draco(GltfData& data, const JsonValue& compression, PrimitiveSize charged);
+// Charges for whatever is beyond `charged`. Throws `Error` if this build lacks Draco. The
+// extension leaves out points, but Draco has them, and viewers draw them.
+DracoPrimitive decode_draco(GltfData& data, const JsonValue& compression, PrimitiveSize charged,
+                            bool as_points);
 
 }  // namespace raypick::io

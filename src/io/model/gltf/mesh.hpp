@@ -2,23 +2,21 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "io/model/draft.hpp"
 #include "io/model/gltf/data.hpp"
+#include "io/model/gltf/materials.hpp"
+#include "io/model/gltf/pose.hpp"
 #include "io/model/gltf/texture_transform.hpp"
 
 namespace raypick::io {
 
-struct GltfPose {
-    std::vector<double> morph_weights = {};
-    // Each joint maps the mesh's space to the object's. A mesh with no skin has none.
-    std::vector<glm::dmat4> joints = {};
-};
-
 struct GltfMesh {
     MeshDraft draft;
-    std::size_t skipped_primitives = 0;
+    // These count primitives.
+    std::size_t marks = 0;
+    std::size_t without_positions = 0;
+    std::size_t without_cutout_texcoords = 0;
 };
 
 // What reading a mesh is told of the whole file.
@@ -26,13 +24,16 @@ struct GltfMeshContext {
     GltfData& data;
     bool attributes;
     TextureTransforms texture_transforms;
+    GltfMaterials materials;
 };
 
-// Works out from the counts in the file what one pose of the mesh will cost.
-double gltf_mesh_cost(const GltfMeshContext& context, const JsonValue& mesh);
+// Works out from the counts in the file what one pose of the mesh's primitives of a kind will cost.
+double gltf_mesh_cost(const GltfMeshContext& context, const JsonValue& mesh, ObjectKind kind);
 
-// Joins the mesh's primitives, in order. Its cost must have been charged.
+// These join the mesh's primitives of one kind, in order. The cost must have been charged.
 GltfMesh read_gltf_mesh(const GltfMeshContext& context, const JsonValue& mesh,
                         const GltfPose& pose);
+MarksDraft read_gltf_marks(const GltfMeshContext& context, const JsonValue& mesh,
+                           const GltfPose& pose, ObjectKind kind);
 
 }  // namespace raypick::io

@@ -74,7 +74,8 @@ public:
           meshes_(data_.root()["meshes"].size()),
           context_{data_, file.options.attributes,
                    file.options.attributes ? TextureTransforms(data_.root()["materials"])
-                                           : TextureTransforms()} {}
+                                           : TextureTransforms(),
+                   GltfMaterials(data_.root()["materials"], file.options.cutouts)} {}
 
     Draft read() {
         draft_.notes = data_.notes();
@@ -91,7 +92,9 @@ public:
 
         draft_.nodes.reserve(planned_nodes_);
         depth_first(roots, [&](std::uint32_t node) { add_node(node); });
+        make_cutouts();
         read_meshes();
+        draft_.read_marks(file_, [&] { read_marks(); });
         write_notes();
         return std::move(draft_);
     }
@@ -110,12 +113,14 @@ private:
 
     struct MeshPlan {
         std::optional<double> cost;  // Only a mesh that the scene uses has one.
+        std::optional<double> marks_cost;
         std::uint32_t default_use = no_index;
     };
 
     struct MeshUse {
         std::uint32_t mesh;
         GltfPose pose;
+        bool has_marks = false;
     };
 
     // Visits parents before their children. It does not recurse, so any depth works.
@@ -251,7 +256,8 @@ private:
         if (uses_.size() == known_uses) return cost;
         const std::uint32_t mesh = uses_.back().mesh;
         std::optional<double>& mesh_cost = meshes_[mesh].cost;
-        if (!mesh_cost) mesh_cost = gltf_mesh_cost(context_, data_.root()["meshes"].item(mesh));
+        if (!mesh_cost)
+            mesh_cost = gltf_mesh_cost(context_, mesh_json(mesh), ObjectKind::triangles);
         return cost + *mesh_cost;
     }
 
@@ -364,17 +370,57 @@ private:
         return count.has_value();
     }
 
+    [[nodiscard]] JsonValue mesh_json(std::size_t mesh) const {
+        return data_.root()["meshes"].item(mesh);
+    }
+
+    void make_cutouts() {
+        std::vector<JsonValue> used;
+        for_each_index(meshes_.size(), [&](std::size_t i) {
+            if (meshes_[i].cost) used.push_back(mesh_json(i));
+        });
+        context_.materials.make_cutouts(data_, used, file_, draft_.notes);
+    }
+
     void read_meshes() {
         draft_.meshes.resize(uses_.size());
-        std::atomic<std::size_t> skipped{0};
+        std::atomic<std::size_t> marks{0}, without_positions{0}, without_texcoords{0};
         each_in_parallel(uses_.size(), file_.options.threads, [&](std::size_t i) {
-            GltfMesh mesh =
-                read_gltf_mesh(context_, data_.root()["meshes"].item(uses_[i].mesh), uses_[i].pose);
+            GltfMesh mesh = read_gltf_mesh(context_, mesh_json(uses_[i].mesh), uses_[i].pose);
             draft_.meshes[i] = std::move(mesh.draft);
-            skipped += mesh.skipped_primitives;
+            uses_[i].has_marks = mesh.marks > 0;
+            marks += mesh.marks;
+            without_positions += mesh.without_positions;
+            without_texcoords += mesh.without_cutout_texcoords;
         });
-        draft_.note_skipped(skipped, "primitive of points or lines, or with no positions",
-                            "primitives of points or lines, or with no positions");
+        draft_.note_marks(marks, "primitive of points or lines", "primitives of points or lines");
+        draft_.note_skipped(without_positions, "primitive with no positions",
+                            "primitives with no positions");
+        draft_.note_skipped(without_texcoords,
+                            "cut-out, whose primitive lacks its texture coordinates",
+                            "cut-outs, whose primitives lack their texture coordinates");
+    }
+
+    void read_marks() {
+        double cost = 0;
+        for (const MeshUse& use : uses_) {
+            if (!use.has_marks) continue;
+            std::optional<double>& own = meshes_[use.mesh].marks_cost;
+            if (!own) {
+                own = gltf_mesh_cost(context_, mesh_json(use.mesh), ObjectKind::lines) +
+                      gltf_mesh_cost(context_, mesh_json(use.mesh), ObjectKind::points);
+            }
+            cost += *own;
+        }
+        file_.budget.charge(cost);
+        each_in_parallel(uses_.size(), file_.options.threads, [&](std::size_t i) {
+            if (!uses_[i].has_marks) return;
+            for (const ObjectKind kind : {ObjectKind::lines, ObjectKind::points}) {
+                MarksDraft marks =
+                    read_gltf_marks(context_, mesh_json(uses_[i].mesh), uses_[i].pose, kind);
+                if (marks.item_count() > 0) draft_.meshes[i].marks.push_back(std::move(marks));
+            }
+        });
     }
 
     void write_notes() {

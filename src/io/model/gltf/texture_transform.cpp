@@ -28,6 +28,8 @@ std::vector<JsonValue> textures_of(const JsonValue& material) {
     return textures;
 }
 
+}  // namespace
+
 // The order is scale, rotation, offset. The rotation is anticlockwise as seen with v running down.
 TextureTransform read_texture_transform(const JsonValue& json) {
     const std::vector<double> offset = json["offset"].numbers_or({0, 0});
@@ -37,8 +39,6 @@ TextureTransform read_texture_transform(const JsonValue& json) {
             .v_axis = {scale[1] * std::sin(angle), scale[1] * std::cos(angle)},
             .offset = {offset[0], offset[1]}};
 }
-
-}  // namespace
 
 TextureTransforms::TextureTransforms(const JsonValue& materials) {
     base::CancelCheck cancel;

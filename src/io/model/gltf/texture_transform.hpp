@@ -22,6 +22,9 @@ struct TextureTransform {
     }
 };
 
+// Reads the object of the extension, which may be absent.
+TextureTransform read_texture_transform(const JsonValue& json);
+
 // Each texture has its own transform, but a mesh has one set of coordinates. So a material's is
 // that of its first texture that uses TEXCOORD_0, starting with the base colour.
 class TextureTransforms {

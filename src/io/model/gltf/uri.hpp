@@ -1,4 +1,4 @@
-// The URIs by which a glTF names its buffers.
+// The URIs by which a glTF names its buffers and images.
 #pragma once
 
 #include <string>

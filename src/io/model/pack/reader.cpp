@@ -3,10 +3,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "io/bad_file.hpp"
@@ -14,6 +16,8 @@
 #include "io/cancellable.hpp"
 #include "io/model/draft.hpp"
 #include "io/model/each_in_parallel.hpp"
+#include "io/model/geometry.hpp"
+#include "io/model/material_runs.hpp"
 #include "io/model/pack/pack.hpp"
 #include "scene/mesh/saved_topology.hpp"
 
@@ -22,6 +26,7 @@ namespace {
 
 struct PackContents {
     std::string_view bytes;  // These include the header, but not the checksum.
+    std::uint32_t version;
     std::uint32_t topology_version;
 };
 
@@ -42,13 +47,14 @@ PackContents open_pack(std::string_view bytes) {
     if (pack_checksum(bytes) != load_unaligned<std::uint64_t>(bytes.data() + bytes.size())) {
         bad_file("the pack is damaged: its checksum does not match");
     }
-    if (version != pack_version) {
-        throw Error(ErrorCode::unsupported,
-                    fmt::format("the pack has version {}, and this raypick reads version {}: use a "
-                                "later release",
-                                version, pack_version));
+    if (version == 0 || version > pack_version) {
+        throw Error(
+            ErrorCode::unsupported,
+            fmt::format("the pack has version {}, and this raypick reads versions 1 to {}: use a "
+                        "later release",
+                        version, pack_version));
     }
-    return {bytes, topology_version};
+    return {bytes, version, topology_version};
 }
 
 // Lists grow only as their items are read, so no count can claim more memory than the file backs.
@@ -56,13 +62,19 @@ class PackReader {
 public:
     PackReader(const PackContents& pack, unsigned threads, Model& model)
         : bytes_(pack.bytes, pack_header_size),
+          is_first_version_(pack.version == 1),
           topologies_usable_(pack.topology_version == detail::topology_version),
           threads_(threads),
           model_(model),
           first_node_(model.hierarchy.node_id_count()) {}
 
     void read() {
+        if (!is_first_version_) read_masks();
         read_meshes();
+        if (!is_first_version_) {
+            read_marks();
+            read_materials();
+        }
         for (auto left = word(); left > 0; --left) {
             base::check_cancelled();
             const auto table = array<std::uint32_t>();
@@ -130,27 +142,103 @@ private:
         return table == no_index ? Numbering(first) : item_of(tables_, table, "table");
     }
 
-    void read_meshes() {
-        std::vector<std::pair<MeshArrays, std::span<const std::uint32_t>>> stored;
+    Wrap wrap() {
+        const std::uint32_t value = word();
+        if (value > static_cast<std::uint32_t>(Wrap::mirror))
+            fail("a mask has an unknown wrap mode");
+        return static_cast<Wrap>(value);
+    }
+
+    Positions positions() {
+        const auto floats = array<glm::vec3>();
+        const auto doubles = array<glm::dvec3>();
+        if (!floats.empty() && !doubles.empty()) fail("an item has two sets of positions");
+        return doubles.empty() ? Positions(Strided<glm::vec3>(floats))
+                               : Strided<glm::dvec3>(doubles);
+    }
+
+    void read_masks() {
+        std::vector<std::uint8_t> alpha;
         for (auto left = word(); left > 0; --left) {
-            const auto floats = array<glm::vec3>();
-            const auto doubles = array<glm::dvec3>();
-            if (!floats.empty() && !doubles.empty()) fail("a mesh has two sets of positions");
-            const MeshArrays arrays{.positions = doubles.empty()
-                                                     ? Positions(Strided<glm::vec3>(floats))
-                                                     : Strided<glm::dvec3>(doubles),
-                                    .indices = array<glm::uvec3>(),
-                                    .normals = array<glm::vec3>(),
-                                    .texcoords = array<glm::vec2>(),
-                                    .threads = threads_};
-            stored.emplace_back(arrays, array<std::uint32_t>());
+            const std::size_t width = word();
+            const std::size_t height = word();
+            const AlphaMaskOptions options{.wrap_u = wrap(), .wrap_v = wrap()};
+            const auto bits = array<std::uint8_t>();
+            if (std::max(width, height) > max_mask_side || bits.size() != (width * height + 7) / 8)
+                fail(fmt::format("a mask of {}x{} texels cannot have {} bytes", width, height,
+                                 bits.size()));
+            alpha.resize(width * height);
+            for_each_index(alpha.size(), [&](std::size_t i) {
+                alpha[i] = (bits[i / 8] >> i % 8 & 1) != 0 ? 255 : 0;
+            });
+            masks_.emplace_back(alpha, static_cast<int>(width), static_cast<int>(height), options);
         }
-        meshes_.resize(stored.size());
+    }
+
+    void read_meshes() {
+        struct Stored {
+            MeshArrays arrays;
+            std::span<const std::uint32_t> topology;
+            std::vector<Cutout> cutouts = {};
+        };
+        std::vector<Stored> stored;
+        for (auto left = word(); left > 0; --left) {
+            stored.push_back({{.positions = positions(),
+                               .indices = array<glm::uvec3>(),
+                               .normals = array<glm::vec3>(),
+                               .texcoords = array<glm::vec2>(),
+                               .threads = threads_},
+                              array<std::uint32_t>()});
+            if (is_first_version_) continue;
+            for (auto runs = word(); runs > 0; --runs)
+                stored.back().cutouts.push_back({item_of(masks_, word(), "mask"), word(), word()});
+            stored.back().arrays.cutout_texcoords = array<glm::vec2>();
+        }
+        geometries_.resize(stored.size(), Mesh());
         each_in_parallel(stored.size(), threads_, [&](std::size_t i) {
-            const auto& [arrays, topology] = stored[i];
-            meshes_[i] =
+            auto& [arrays, topology, cutouts] = stored[i];
+            arrays.cutouts = cutouts;
+            geometries_[i] =
                 topologies_usable_ ? detail::mesh_with_topology(arrays, topology) : Mesh(arrays);
         });
+    }
+
+    void read_marks() {
+        struct Stored {
+            ObjectKind kind;
+            Positions positions;
+            std::span<const glm::uvec2> segments;
+        };
+        std::vector<Stored> stored;
+        for (auto left = word(); left > 0; --left) {
+            stored.push_back({static_cast<ObjectKind>(word()), positions(), array<glm::uvec2>()});
+            const Stored& set = stored.back();
+            if (set.kind != ObjectKind::lines &&
+                (set.kind != ObjectKind::points || !set.segments.empty()))
+                fail("an item is neither points nor lines");
+        }
+        std::vector<Geometry> sets(stored.size(), Mesh());
+        each_in_parallel(stored.size(), threads_, [&](std::size_t i) {
+            const Stored& set = stored[i];
+            if (set.kind == ObjectKind::points) {
+                sets[i] = Points(set.positions, {.threads = threads_});
+            } else {
+                sets[i] = Lines(set.positions, set.segments, {.threads = threads_});
+            }
+        });
+        for (auto left = word(); left > 0; --left) {
+            const Geometry& set = item_of(sets, word(), "set of points or lines");
+            const auto size_px = bytes_.read<float>();
+            const auto* points = std::get_if<Points>(&set);
+            geometries_.push_back(points != nullptr ? Geometry(points->with_size(size_px))
+                                                    : std::get<Lines>(set).with_width(size_px));
+        }
+    }
+
+    void read_materials() {
+        const MaterialNames names = share_names(texts());
+        for (auto left = word(); left > 0; --left)
+            materials_.emplace_back(names, array<MaterialRun>());
     }
 
     // A removed id is given out and removed again, so that every other id stays as it was.
@@ -187,14 +275,16 @@ private:
                 model_.sources.emplace_back();
                 continue;
             }
-            const Mesh& mesh = item_of(meshes_, word(), "mesh");
-            const ObjectId object = scene.add(mesh, bytes_.read<glm::dmat4>());
+            const Geometry& geometry = item_of(geometries_, word(), "geometry");
+            const ObjectId object = add_geometry(scene, geometry, bytes_.read<glm::dmat4>());
             if (object_state == PackState::off) scene.set_visible(object, false);
             scene.set_mask(object, word());
             if (const NodeId node = node_reference(); node != no_node) {
                 model_.hierarchy.attach(object, node);
             }
             model_.sources.push_back({std::string(text()), numbering(), numbering()});
+            if (const std::uint32_t set = is_first_version_ ? no_index : word(); set != no_index)
+                model_.sources.back().materials = item_of(materials_, set, "set of materials");
         }
     }
 
@@ -212,12 +302,15 @@ private:
 
     ByteCursor bytes_;
     base::CancelCheck cancel_;
+    bool is_first_version_;
     bool topologies_usable_;
     unsigned threads_;
     Model& model_;
     std::size_t first_node_;
     std::uint32_t node_count_ = 0;
-    std::vector<Mesh> meshes_;
+    std::vector<AlphaMask> masks_;
+    std::vector<Geometry> geometries_;  // The meshes come first, and then the marks at each size.
+    std::vector<Materials> materials_;
     std::vector<Numbering> tables_;
 };
 
@@ -233,7 +326,7 @@ std::uint64_t pack_checksum(std::string_view bytes) {
     return XXH3_64bits_digest(&state);
 }
 
-void add_pack(const InputFile& file, Model& model) {
+void read_pack(const InputFile& file, Model& model) {
     std::string_view bytes = file.bytes;
     // Arrays are read in place, so they must be aligned in memory as they are in the file.
     std::vector<char> aligned;

@@ -5,18 +5,65 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "io/byte_cursor.hpp"
 #include "io/cancellable.hpp"
 #include "io/model/draft.hpp"
+#include "io/model/geometry.hpp"
 #include "io/model/pack/pack.hpp"
 #include "scene/mesh/saved_topology.hpp"
 
 namespace raypick::io {
 namespace {
+
+Geometry geometry_of(const Scene& scene, ObjectId object) {
+    const ObjectKind kind = scene.kind(object);
+    if (kind == ObjectKind::triangles) return scene.mesh(object);
+    return kind == ObjectKind::lines ? Geometry(scene.lines(object)) : scene.points(object);
+}
+
+// These are the arrays of points or lines, which those of other sizes may share.
+struct MarkArrays {
+    ObjectKind kind;
+    std::span<const glm::vec3> floats;
+    std::span<const glm::dvec3> doubles;
+    std::span<const glm::uvec2> segments;
+    float size_px;
+
+    using Identity = std::tuple<ObjectKind, const void*, const void*, const void*>;
+    [[nodiscard]] Identity identity() const {
+        return {kind, floats.data(), doubles.data(), segments.data()};
+    }
+};
+
+MarkArrays arrays_of(const Geometry& marks) {
+    if (const auto* points = std::get_if<Points>(&marks))
+        return {ObjectKind::points,
+                points->float_positions(),
+                points->double_positions(),
+                {},
+                points->size_px()};
+    const auto& lines = std::get<Lines>(marks);
+    return {ObjectKind::lines, lines.float_positions(), lines.double_positions(), lines.segments(),
+            lines.width_px()};
+}
+
+std::vector<std::uint8_t> bits_of(const AlphaMask& mask) {
+    const int width = mask.width();
+    std::vector<std::uint8_t> bits((static_cast<std::size_t>(width) * mask.height() + 7) / 8);
+    std::size_t i = 0;
+    for (int y = 0; y < mask.height(); ++y) {
+        base::check_cancelled();
+        for (int x = 0; x < width; ++x, ++i)
+            bits[i / 8] |= (mask.is_opaque(x, y) ? 1U : 0U) << i % 8;
+    }
+    return bits;
+}
 
 class PackWriter {
 public:
@@ -26,7 +73,11 @@ public:
         put(pack_version);
         put(detail::topology_version);
         put(std::uint64_t{0});  // The size is filled in once it is known.
+        list_geometries();
+        put_masks();
         put_meshes();
+        put_marks();
+        put_materials();
         put_tables();
         put_nodes();
         put_objects();
@@ -67,29 +118,111 @@ private:
     }
     void put_state(bool on) { put(on ? PackState::on : PackState::off); }
 
-    void put_meshes() {
-        std::vector<Mesh> meshes;
+    void list_geometries() {
         std::size_t source_bytes = 0;
         for (const ObjectId object : model_.scene.objects()) {
             cancel_.step();
-            const Mesh mesh = model_.scene.mesh(object);
-            if (!mesh_numbers_.try_emplace(mesh, meshes.size()).second) continue;
-            meshes.push_back(mesh);
-            source_bytes += mesh.source_bytes();
+            const Geometry geometry = geometry_of(model_.scene, object);
+            if (!geometry_numbers_.try_emplace(geometry, meshes_.size()).second) continue;
+            if (const auto* mesh = std::get_if<Mesh>(&geometry)) {
+                meshes_.push_back(*mesh);
+                source_bytes += mesh->source_bytes();
+            } else {
+                marks_.push_back(geometry);
+            }
+        }
+        std::size_t marks_bytes = 0;
+        for (std::size_t i = 0; i < marks_.size(); ++i, cancel_.step()) {
+            geometry_numbers_[marks_[i]] = meshes_.size() + i;
+            const MarkArrays arrays = arrays_of(marks_[i]);
+            if (!set_numbers_.try_emplace(arrays.identity(), sets_.size()).second) continue;
+            sets_.push_back(arrays);
+            marks_bytes += arrays.floats.size_bytes() + arrays.doubles.size_bytes() +
+                           arrays.segments.size_bytes();
         }
         // Growing the string would be one long step, so it gets about all the room that it needs.
         constexpr std::size_t bytes_per_item = 192;
-        bytes_.reserve(2 * source_bytes + bytes_per_item * (model_.scene.object_count() +
-                                                            model_.hierarchy.node_count()));
-        put_count(meshes.size());
-        for (const Mesh& mesh : meshes) {
+        bytes_.reserve(2 * (source_bytes + marks_bytes) +
+                       bytes_per_item *
+                           (model_.scene.object_count() + model_.hierarchy.node_count()));
+    }
+
+    void put_masks() {
+        std::vector<AlphaMask> masks;
+        for (const Mesh& mesh : meshes_) {
+            for (const Cutout& cutout : mesh.cutouts()) {
+                if (mask_numbers_.try_emplace(cutout.mask, masks.size()).second)
+                    masks.push_back(cutout.mask);
+            }
+        }
+        put_count(masks.size());
+        for (const AlphaMask& mask : masks) {
+            put_count(mask.width());
+            put_count(mask.height());
+            put(mask.wrap_u());
+            put(mask.wrap_v());
+            put_array<std::uint8_t>(bits_of(mask));
+        }
+    }
+
+    void put_meshes() {
+        put_count(meshes_.size());
+        for (const Mesh& mesh : meshes_) {
             put_array(mesh.float_positions());
             put_array(mesh.double_positions());
             put_array(mesh.triangles());
             put_array(mesh.normals());
             put_array(mesh.texcoords());
             put_array<std::uint32_t>(detail::topology_words(mesh));
+            put_count(mesh.cutouts().size());
+            for (const Cutout& cutout : mesh.cutouts()) {
+                put_count(mask_numbers_.at(cutout.mask));
+                put(cutout.first_triangle);
+                put(cutout.triangle_count);
+            }
+            put_array(mesh.cutout_texcoords());
         }
+    }
+
+    void put_marks() {
+        put_count(sets_.size());
+        for (const MarkArrays& set : sets_) {
+            put(set.kind);
+            put_array(set.floats);
+            put_array(set.doubles);
+            put_array(set.segments);
+        }
+        put_count(marks_.size());
+        for (const Geometry& marks : marks_) {
+            const MarkArrays arrays = arrays_of(marks);
+            put_count(set_numbers_.at(arrays.identity()));
+            put(arrays.size_px);
+        }
+    }
+
+    // Each name is stored once, however many objects have it.
+    void put_materials() {
+        std::vector<std::string> names;
+        std::map<std::string_view, std::uint32_t> name_numbers;
+        std::vector<std::vector<MaterialRun>> sets;
+        for (const ObjectId object : model_.scene.objects()) {
+            cancel_.step();
+            const Materials& materials = source(static_cast<std::size_t>(object)).materials;
+            const auto runs = materials.runs();
+            if (runs.empty() || !material_numbers_.try_emplace(runs.data(), sets.size()).second)
+                continue;
+            for (MaterialRun& run : sets.emplace_back(runs.begin(), runs.end())) {
+                cancel_.step();
+                if (run.material == no_material) continue;
+                const auto [entry, is_new] =
+                    name_numbers.try_emplace(materials.names()[run.material], names.size());
+                if (is_new) names.emplace_back(entry->first);
+                run.material = entry->second;
+            }
+        }
+        put_texts(names);
+        put_count(sets.size());
+        for (const std::vector<MaterialRun>& runs : sets) put_array<MaterialRun>(runs);
     }
 
     [[nodiscard]] const ObjectSource& source(std::size_t id) const {
@@ -143,13 +276,15 @@ private:
                 continue;
             }
             put_state(scene.is_visible(object));
-            put_count(mesh_numbers_.at(scene.mesh(object)));
+            put_count(geometry_numbers_.at(geometry_of(scene, object)));
             put(scene.transform(object));
             put(scene.mask(object));
             put(model_.hierarchy.node_of(object));
             put_text(source(id).name);
             put_numbering(source(id).faces);
             put_numbering(source(id).vertices);
+            const auto runs = source(id).materials.runs();
+            put_count(runs.empty() ? no_index : material_numbers_.at(runs.data()));
         }
     }
 
@@ -169,7 +304,13 @@ private:
     const ObjectSource no_source_;
     std::string bytes_;
     base::CancelCheck cancel_;
-    std::unordered_map<Mesh, std::size_t> mesh_numbers_;
+    std::vector<Mesh> meshes_;
+    std::vector<Geometry> marks_;
+    std::unordered_map<Geometry, std::size_t> geometry_numbers_;
+    std::vector<MarkArrays> sets_;
+    std::map<MarkArrays::Identity, std::size_t> set_numbers_;
+    std::unordered_map<AlphaMask, std::size_t> mask_numbers_;
+    std::map<const MaterialRun*, std::size_t> material_numbers_;
     std::map<const std::uint32_t*, std::size_t> table_numbers_;
 };
 

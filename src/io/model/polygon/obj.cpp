@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <numeric>
 #include <string>
 #include <string_view>
@@ -15,8 +14,10 @@
 #include "io/encoding.hpp"
 #include "io/model/polygon/corner_attributes.hpp"
 #include "io/model/polygon/far_vertices.hpp"
+#include "io/model/polygon/obj.hpp"
 #include "io/model/polygon/polygons.hpp"
 #include "io/model/polygon/readers.hpp"
+#include "io/model/vertex_subset.hpp"
 #include "io/printable.hpp"
 #include "io/text_cursor.hpp"
 
@@ -26,72 +27,10 @@ namespace {
 constexpr std::string_view zero_byte_fault =
     "the file has a zero byte: it is damaged, or not OBJ text";
 
-// The references of faces to one of the file's lists. A face may come before what it uses, so a
-// reference beyond the list's end can be judged only when the file has been read.
-class ObjReferences {
-public:
-    ObjReferences(std::string_view one, std::string_view many) : one_(one), many_(many) {}
-
-    // Turns the file's number, which counts from 1 or back from the list's end, into an index.
-    std::uint32_t resolve(std::int64_t number, std::size_t list_size, const TextCursor& text) {
-        const auto size = static_cast<std::int64_t>(list_size);
-        if (number > 0 && number <= size) return static_cast<std::uint32_t>(number - 1);
-        if (number < 0 && -number <= size) return static_cast<std::uint32_t>(size + number);
-        if (number == 0) text.fail(fmt::format("there is no {} 0: OBJ counts from 1", one_));
-        if (number < 0) {
-            text.fail(fmt::format("{} {} is out of range: {} {} come before it", one_, number, size,
-                                  many_));
-        }
-        if (forward_.empty() || number > forward_.back().number) {
-            forward_.push_back({number, text.offset()});
-        }
-        return static_cast<std::uint32_t>(number - 1);
-    }
-
-    void check(std::size_t list_size, const TextCursor& text) const {
-        for (const auto& [number, offset] : forward_) {
-            if (std::cmp_less_equal(number, list_size)) continue;
-            text.fail_at(offset, fmt::format("{} {} is out of range: the file has {} {}", one_,
-                                             number, list_size, list_size == 1 ? one_ : many_));
-        }
-    }
-
-private:
-    struct Forward {
-        std::int64_t number;
-        std::size_t offset;
-    };
-
-    std::string_view one_;
-    std::string_view many_;
-    std::vector<Forward> forward_;  // Each is greater than the one before.
-};
-
-// A run of faces, from an `o` or a `g` to the next.
-struct ObjSection {
-    std::string name = {};
-    std::size_t first_face = 0;
-    std::size_t first_corner = 0;
-};
-
-struct ObjContents {
-    std::vector<glm::dvec3> positions;
-    std::vector<glm::vec2> texcoords;
-    std::vector<glm::vec3> normals;
-    Polygons faces;
-    // These have an index for each corner at least up to the last that has one, and `no_index` for
-    // gaps.
-    std::vector<std::uint32_t> corner_texcoords;
-    std::vector<std::uint32_t> corner_normals;
-    // The first section of each holds the faces before any `o`, or any `g`.
-    std::vector<ObjSection> objects{1};
-    std::vector<ObjSection> groups{1};
-};
-
 class ObjParser {
 public:
-    ObjParser(std::string_view text, Draft& draft)
-        : text_(text, {.comments = true, .continuations = true}), draft_(draft) {}
+    ObjParser(const TextCursor& text, bool marks_asked, Draft& draft)
+        : text_(text), marks_asked_(marks_asked), draft_(draft) {}
 
     ObjContents parse() {
         while (text_.find_word()) {
@@ -117,19 +56,46 @@ public:
             } else if (keyword == "o" || keyword == "g") {
                 (keyword == "o" ? contents_.objects : contents_.groups)
                     .push_back({text_.name(), contents_.faces.sizes.size(),
-                                contents_.faces.corners.size()});
+                                contents_.faces.corners.size(), contents_.positions.size()});
+            } else if (keyword == "usemtl") {
+                read_material();
+            } else if (keyword == "p" || keyword == "l") {
+                pass_marks(keyword == "p" ? ObjectKind::points : ObjectKind::lines);
             } else {
                 skip_statement(keyword);
             }
         }
         check_references();
         write_notes();
+        contents_.material_names = share_names(std::move(material_names_));
+        contents_.has_free_forms = free_forms_ > 0;
         return std::move(contents_);
     }
 
 private:
     void skip_numbers(std::string_view what) {
         while (!text_.at_line_end()) text_.number(what);
+    }
+
+    void read_material() {
+        const std::string name = TextCursor(text_).name();
+        text_.skip_line();
+        const auto [entry, is_new] = material_numbers_.try_emplace(name, material_names_.size());
+        if (is_new) material_names_.push_back(name);
+        // Blender writes this for faces with no material.
+        material_ = name == "(null)" ? no_material : entry->second;
+        start_run(contents_.face_materials, contents_.faces.sizes.size(), material_);
+    }
+
+    void pass_marks(ObjectKind kind) {
+        ++points_and_lines_;
+        if (marks_asked_ || contents_.faces.corners.empty()) {
+            contents_.marks.push_back(
+                {text_.offset(), kind, static_cast<std::uint32_t>(contents_.positions.size()),
+                 static_cast<std::uint32_t>(contents_.objects.size() - 1),
+                 static_cast<std::uint32_t>(contents_.groups.size() - 1), material_});
+        }
+        text_.skip_line();
     }
 
     void read_face() {
@@ -179,13 +145,11 @@ private:
     void skip_statement(std::string_view keyword) {
         // These statements of the specification add no geometry, so they are skipped with no note.
         constexpr auto harmless = std::to_array<std::string_view>(
-            {"usemtl", "s",      "mtllib", "vp",    "cstype",     "deg",      "bmat",
-             "step",   "curv2",  "parm",   "trim",  "hole",       "scrv",     "sp",
-             "end",    "con",    "mg",     "bevel", "c_interp",   "d_interp", "lod",
-             "maplib", "usemap", "ctech",  "stech", "shadow_obj", "trace_obj"});
-        if (keyword == "p" || keyword == "l") {
-            ++points_and_lines_;
-        } else if (keyword == "curv" || keyword == "surf") {
+            {"s",      "mtllib", "vp",    "cstype",     "deg",      "bmat", "step",
+             "curv2",  "parm",   "trim",  "hole",       "scrv",     "sp",   "end",
+             "con",    "mg",     "bevel", "c_interp",   "d_interp", "lod",  "maplib",
+             "usemap", "ctech",  "stech", "shadow_obj", "trace_obj"});
+        if (keyword == "curv" || keyword == "surf") {
             ++free_forms_;
         } else if (std::find(harmless.begin(), harmless.end(), keyword) == harmless.end()) {
             if (unknown_++ == 0) first_unknown_ = {keyword, text_.offset()};
@@ -217,14 +181,14 @@ private:
         if (unknown_ > 0 && contents_.positions.empty()) {
             text_.fail_at(offset, fmt::format("{} is not an OBJ statement", excerpt(keyword)));
         }
-        draft_.note_skipped(points_and_lines_, "point or line", "points or lines");
+        draft_.note_marks(points_and_lines_, "point or line", "points or lines");
         draft_.note_skipped(short_faces_, "face with fewer than 3 vertices",
                             "faces with fewer than 3 vertices");
         draft_.note_skipped(free_forms_, "free-form curve or surface",
                             "free-form curves or surfaces");
         if (contents_.faces.sizes.empty() && points_and_lines_ + free_forms_ == 0) {
-            draft_.note_skipped(contents_.positions.size(), "point with no face",
-                                "points with no faces");
+            draft_.note_marks(contents_.positions.size(), "point with no face",
+                              "points with no faces");
         }
         if (unknown_ == 0) return;
         draft_.note_skipped(unknown_, "unknown statement", "unknown statements");
@@ -234,12 +198,16 @@ private:
 
     TextCursor text_;
     base::CancelCheck cancel_;
+    bool marks_asked_;
     Draft& draft_;
     ObjContents contents_;
     FarVertices far_vertices_;
     ObjReferences vertices_{"vertex", "vertices"};
     ObjReferences texcoords_{"texture coordinate", "texture coordinates"};
     ObjReferences normals_{"normal", "normals"};
+    std::vector<std::string> material_names_;
+    std::unordered_map<std::string, std::uint32_t> material_numbers_;
+    std::uint32_t material_ = no_material;
     std::size_t points_and_lines_ = 0;
     std::size_t short_faces_ = 0;
     std::size_t free_forms_ = 0;
@@ -268,16 +236,17 @@ void copy_range(const std::vector<std::uint32_t>& from, std::size_t begin, std::
 // Each `o` is an object. In a file with no `o`, each group that has a face is one object, however
 // often it is resumed.
 std::vector<ObjObject> split_objects(ObjContents& contents, const std::string& default_name) {
-    const bool by_group = contents.objects.size() == 1;
+    const bool by_group = contents.by_group();
     std::vector<ObjSection>& sections = by_group ? contents.groups : contents.objects;
-    sections.push_back({"", contents.faces.sizes.size(), contents.faces.corners.size()});
+    sections.push_back({"", contents.faces.sizes.size(), contents.faces.corners.size(),
+                        contents.positions.size()});
 
     std::vector<ObjObject> objects;
     base::CancelCheck cancel;
     std::unordered_map<std::string_view, std::size_t> group_objects;
     for (std::size_t i = 0; i + 1 < sections.size(); ++i) {
         cancel.step();
-        const ObjSection& from = sections[i];
+        ObjSection& from = sections[i];
         const ObjSection& to = sections[i + 1];
         if (from.first_corner == to.first_corner && (by_group || i == 0)) continue;
         std::size_t place = objects.size();
@@ -285,6 +254,7 @@ std::vector<ObjObject> split_objects(ObjContents& contents, const std::string& d
         if (place == objects.size())
             objects.push_back({from.name.empty() ? default_name : from.name});
 
+        from.mesh = static_cast<std::uint32_t>(place);
         ObjObject& object = objects[place];
         const std::size_t corner = object.faces.corners.size();
         const auto copy_corners = [&](const auto& all, auto& own) {
@@ -299,7 +269,15 @@ std::vector<ObjObject> split_objects(ObjContents& contents, const std::string& d
             object.face_numbers.push_back(static_cast<std::uint32_t>(face));
         }
     }
-    if (objects.empty()) objects.push_back({default_name});
+    if (objects.empty()) {
+        objects.push_back({default_name});
+        group_objects.emplace("", 0);
+    }
+    for_each_index(by_group ? sections.size() : 0, [&](std::size_t i) {
+        const auto found = group_objects.find(sections[i].name);
+        if (found != group_objects.end())
+            sections[i].mesh = static_cast<std::uint32_t>(found->second);
+    });
     return objects;
 }
 
@@ -307,46 +285,31 @@ std::vector<ObjObject> split_objects(ObjContents& contents, const std::string& d
 class ObjMesher {
 public:
     explicit ObjMesher(const ObjContents& contents)
-        : contents_(contents), places_(contents.positions.size(), no_index) {}
+        : contents_(contents), subsets_(contents.positions.size()) {}
 
     // A file's only object keeps even unused vertices, so that its numbers are the file's.
     MeshDraft make_mesh(ObjObject object, bool only_object) {
         std::vector<std::uint32_t> numbers;
         if (only_object) {
-            numbers.resize(places_.size());
+            numbers.resize(contents_.positions.size());
             std::iota(numbers.begin(), numbers.end(), 0U);
         } else {
-            numbers = renumber(object.faces.corners);
+            numbers = subsets_.renumber(object.faces.corners);
         }
         MeshDraft mesh;
         if (!object.corner_texcoords.empty() || !object.corner_normals.empty()) {
             attach_attributes(object, numbers, mesh);
         }
-        auto& positions = mesh.positions.emplace<std::vector<glm::dvec3>>();
-        positions.reserve(numbers.size());
-        for_each_index(numbers.size(), [&](std::size_t i) {
-            positions.push_back(contents_.positions[numbers[i]]);
-        });
+        mesh.positions = gathered(contents_.positions, numbers);
         mesh.vertices = Numbering(std::move(numbers));
         object.faces.numbers = Numbering(std::move(object.face_numbers));
         triangulate(object.faces, mesh);
+        mesh.materials = materials_by_face(contents_.material_names, contents_.face_materials,
+                                           mesh.faces, mesh.triangles.size());
         return mesh;
     }
 
 private:
-    // Returns the vertices that `corners` use, and turns the corners into indices into that list.
-    std::vector<std::uint32_t> renumber(std::vector<std::uint32_t>& corners) {
-        std::vector<std::uint32_t> used;
-        for_each_index(corners.size(), [&](std::size_t i) {
-            if (std::exchange(places_[corners[i]], 0) == no_index) used.push_back(corners[i]);
-        });
-        sort_cancellably(used, std::less());
-        for (std::uint32_t i = 0; i < used.size(); ++i) places_[used[i]] = i;
-        for_each_index(corners.size(), [&](std::size_t i) { corners[i] = places_[corners[i]]; });
-        for (const std::uint32_t vertex : used) places_[vertex] = no_index;
-        return used;
-    }
-
     void attach_attributes(ObjObject& object, std::vector<std::uint32_t>& numbers,
                            MeshDraft& mesh) const {
         struct Vertex {
@@ -380,7 +343,7 @@ private:
     }
 
     const ObjContents& contents_;
-    std::vector<std::uint32_t> places_;  // Every item is `no_index` between calls.
+    VertexSubsets subsets_;
 };
 
 }  // namespace
@@ -393,7 +356,8 @@ Draft read_obj(const InputFile& file) {
     // may start in a comment or a name, where the parser lets them pass.
     constexpr std::size_t shortest_face = std::string_view("f 1 2 3").size();
     const std::string_view text = without_padding(padded, shortest_face - 1);
-    ObjContents contents = ObjParser(text, draft).parse();
+    const TextCursor cursor(text, {.comments = true, .continuations = true});
+    ObjContents contents = ObjParser(cursor, file.options.points_and_lines, draft).parse();
     const std::size_t zeros_start = padded.find_last_not_of('\0') + 1;
     if (padded.size() - zeros_start >= (contents.faces.sizes.empty() ? 2 : shortest_face))
         TextCursor(padded).fail_at(zeros_start, zero_byte_fault);
@@ -409,6 +373,7 @@ Draft read_obj(const InputFile& file) {
         std::string name = std::move(object.name);
         draft.add_object(std::move(name), mesher.make_mesh(std::move(object), objects.size() == 1));
     }
+    draft.read_marks(file, [&] { read_obj_marks(cursor, contents, file.default_name(), draft); });
     return draft;
 }
 

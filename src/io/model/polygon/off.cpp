@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -78,6 +79,7 @@ public:
 
     MeshDraft mesh;
     Polygons polygons;
+    ShortPolygons short_polygons;
 
 private:
     [[nodiscard]] bool by_lines() const { return layout_ == OffLayout::item_per_line; }
@@ -139,6 +141,7 @@ private:
                 }
                 polygons.corners.push_back(vertex);
             }
+            if (size < 3) short_polygons.add(std::span(polygons.corners).last(size), i);
             polygons.sizes.push_back(size);
             if (layout_ != OffLayout::no_breaks) skip_colour();
         }
@@ -197,7 +200,8 @@ Draft read_off(const InputFile& file) {
             most_faces = std::max(most_faces, parser.polygons.sizes.size());
             continue;
         }
-        Draft draft = draft_of_polygons(file, parser.polygons, std::move(parser.mesh));
+        Draft draft = draft_of_polygons(file, parser.polygons, std::move(parser.mesh),
+                                        std::move(parser.short_polygons));
         if (fault)
             draft.notes.emplace_back(
                 "went by the header's counts, as the lines are not one for each item");

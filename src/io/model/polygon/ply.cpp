@@ -1,10 +1,9 @@
 // Stanford PLY: ASCII, and binary in either byte order.
 
 #include <algorithm>
-#include <array>
-#include <initializer_list>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -16,116 +15,13 @@
 #include "io/cancellable.hpp"
 #include "io/encoding.hpp"
 #include "io/model/polygon/corner_attributes.hpp"
+#include "io/model/polygon/ply_header.hpp"
 #include "io/model/polygon/polygons.hpp"
 #include "io/model/polygon/readers.hpp"
-#include "io/printable.hpp"
 #include "io/text_cursor.hpp"
 
 namespace raypick::io {
 namespace {
-
-enum class PlyEncoding { ascii, little_endian, big_endian };
-
-struct PlyProperty {
-    std::string name;
-    NumberType type = NumberType::f32;
-    std::optional<NumberType> count_type;  // Only a list has one.
-};
-
-struct PlyElement {
-    std::string name;
-    std::uint32_t count = 0;
-    std::vector<PlyProperty> properties = {};
-
-    // Finds the first list, or plain property, that has one of these names.
-    [[nodiscard]] std::optional<std::size_t> find(std::initializer_list<std::string_view> names,
-                                                  bool list = false) const {
-        for (std::size_t i = 0; i < properties.size(); ++i) {
-            if (properties[i].count_type.has_value() == list &&
-                std::find(names.begin(), names.end(), properties[i].name) != names.end()) {
-                return i;
-            }
-        }
-        return std::nullopt;
-    }
-};
-
-struct PlyHeader {
-    PlyEncoding encoding = PlyEncoding::ascii;
-    std::vector<PlyElement> elements;
-};
-
-NumberType read_ply_type(TextCursor& text) {
-    // Both lists are in the order of NumberType.
-    constexpr std::array<std::string_view, 10> original_names = {
-        "char", "uchar", "short", "ushort", "int", "uint", "int64", "uint64", "float", "double"};
-    constexpr std::array<std::string_view, 10> later_names = {
-        "int8",   "uint8", "int16",  "uint16",  "int32",
-        "uint32", "int64", "uint64", "float32", "float64"};
-    const std::string name = lower_case(TextCursor(text).word());
-    for (std::size_t i = 0; i < original_names.size(); ++i) {
-        if (name != original_names[i] && name != later_names[i]) continue;
-        text.word();
-        return static_cast<NumberType>(i);
-    }
-    text.fail_expecting("a property's type");
-}
-
-PlyProperty read_ply_property(TextCursor& text) {
-    PlyProperty property;
-    if (lower_case(TextCursor(text).word()) == "list") {
-        text.word();
-        property.count_type = read_ply_type(text);
-    }
-    property.type = read_ply_type(text);
-    property.name = lower_case(text.word());
-    if (property.name.empty()) text.fail_expecting("a property's name");
-    return property;
-}
-
-PlyEncoding read_ply_encoding(TextCursor& text) {
-    const std::string name = lower_case(text.word());
-    if (name == "ascii") return PlyEncoding::ascii;
-    if (name == "binary_little_endian") return PlyEncoding::little_endian;
-    if (name == "binary_big_endian") return PlyEncoding::big_endian;
-    text.fail(fmt::format("{} is not a PLY format", excerpt(name)));
-}
-
-// Leaves `text` at the first byte of the data.
-PlyHeader read_ply_header(TextCursor& text) {
-    text.find_word();
-    if (lower_case(text.word()) != "ply") text.fail("the file does not start with 'ply'");
-    text.skip_line();
-    const bool breaks_are_cr = text.accept('\r') && !text.accept('\n');
-
-    PlyHeader header;
-    bool has_format = false;
-    for (;;) {
-        if (!text.find_word()) text.fail_expecting("'end_header'");
-        const std::string keyword = lower_case(text.word());
-        if (keyword == "end_header") break;
-        if (keyword == "format") {
-            header.encoding = read_ply_encoding(text);
-            has_format = true;
-        } else if (keyword == "element") {
-            std::string name = lower_case(text.word());
-            header.elements.push_back({std::move(name), text.count("the number of elements")});
-        } else if (keyword == "property") {
-            if (header.elements.empty()) text.fail("a property comes before any element");
-            header.elements.back().properties.push_back(read_ply_property(text));
-        } else if (keyword != "comment" && keyword != "obj_info" && !header.elements.empty()) {
-            // Before the elements, some exporters write comments without the keyword.
-            text.fail(fmt::format("expected 'end_header', but found {}", excerpt(keyword)));
-        }
-        text.skip_line();
-    }
-    if (!has_format) text.fail("the header has no 'format' line");
-    // Only one line break is taken, since binary data may start with what looks like another.
-    text.at_line_end();
-    text.accept('\r');
-    if (!breaks_are_cr) text.accept('\n');
-    return header;
-}
 
 // Both sources give every value as a double, which holds any index or coordinate exactly.
 class AsciiPlyValues {
@@ -225,15 +121,21 @@ public:
             } else if (element.name == "face" || element.name == "tristrips") {
                 read_faces(element);
             } else {
+                if (element.name == "edge") {
+                    edges += element.count;
+                    edge_elements_.emplace_back(&element, values_);
+                }
                 read_records(element, {}, [] {});
-                if (element.name == "edge") edges += element.count;
             }
         }
         if (!values_.finished()) values_.fail("there is more after the elements of the header");
         if (!corner_texcoords_.empty()) attach_corner_texcoords();
-        Draft draft = draft_of_polygons(file_, polygons_, std::move(mesh_));
-        draft.note_skipped(edges, "edge", "edges");
-        draft.note_skipped(values_.long_lines(), "line's values beyond those in the header",
+        const std::size_t long_lines = values_.long_lines();
+        Draft draft =
+            draft_of_polygons(file_, polygons_, std::move(mesh_), std::move(short_polygons_),
+                              [&](Elements& lines) { read_edges(lines); });
+        draft.note_marks(edges, "edge", "edges");
+        draft.note_skipped(long_lines, "line's values beyond those in the header",
                            "lines' values beyond those in the header");
         draft.note_skipped(
             odd_texcoord_lists_,
@@ -338,11 +240,34 @@ private:
             for (const double vertex : list_) add_corner(vertex);
             // A point or a line keeps its number, and has no part in the mesh.
             if (list_.size() < 3) {
+                short_polygons_.add(std::span(polygons_.corners).last(list_.size()),
+                                    polygons_.sizes.size());
                 polygons_.corners.resize(polygons_.corners.size() - list_.size());
                 list_.clear();
             }
             polygons_.sizes.push_back(static_cast<std::uint32_t>(list_.size()));
         });
+    }
+
+    // Edges are read a second time, and only then checked, so that a load without them is never
+    // refused for them. Most have two properties, and a few a list that is a chain of vertices.
+    void read_edges(Elements& lines) {
+        std::size_t number = 0;
+        std::vector<std::uint32_t> chain;
+        for (const auto& [element, start] : edge_elements_) {
+            const auto from = element->find({"vertex1", "vertex_1", "v1"});
+            const auto to = element->find({"vertex2", "vertex_2", "v2"});
+            const auto list = element->find({"vertex_indices", "vertex_index"}, true);
+            if (element->count > 0 && !list && !(from && to))
+                bad_file("the 'edge' element lacks one of vertex1 and vertex2");
+            values_ = start;
+            read_records(*element, {list}, [&] {
+                if (from && to) list_ = {row_[*from], row_[*to]};
+                chain.clear();
+                for (const double vertex : list_) chain.push_back(checked_vertex(vertex));
+                lines.add(chain, number++);
+            });
+        }
     }
 
     // MeshLab gives each face a list of u and v for each of its corners.
@@ -392,12 +317,14 @@ private:
         });
     }
 
-    void add_corner(double vertex) {
+    void add_corner(double vertex) { polygons_.corners.push_back(checked_vertex(vertex)); }
+
+    [[nodiscard]] std::uint32_t checked_vertex(double vertex) const {
         if (!is_whole_below(vertex, vertex_count_)) {
             values_.fail(fmt::format("vertex {} is out of range: the file has {} vertices", vertex,
                                      vertex_count_));
         }
-        polygons_.corners.push_back(static_cast<std::uint32_t>(vertex));
+        return static_cast<std::uint32_t>(vertex);
     }
 
     Values values_;
@@ -412,6 +339,8 @@ private:
     std::size_t odd_texcoord_lists_ = 0;
     MeshDraft mesh_;
     Polygons polygons_;
+    ShortPolygons short_polygons_;
+    std::vector<std::pair<const PlyElement*, Values>> edge_elements_;  // Each has its start.
 };
 
 }  // namespace

@@ -71,6 +71,17 @@ void cut_polygons(const Polygons& polygons, const std::vector<Point>& positions,
     });
 }
 
+// A caller who did not ask for points may be after the vertices of the mesh, so that keeps them.
+void make_cloud(const LoadOptions& options, MeshDraft& mesh) {
+    MarksDraft cloud;
+    if (options.points_and_lines) {
+        cloud.positions = std::exchange(mesh, {}).positions;
+    } else {
+        cloud.positions = mesh.positions;
+    }
+    mesh.marks.push_back(std::move(cloud));
+}
+
 }  // namespace
 
 std::size_t triangulate(const Polygons& polygons, MeshDraft& mesh) {
@@ -99,13 +110,29 @@ std::size_t triangulate(const Polygons& polygons, MeshDraft& mesh) {
     return skipped;
 }
 
-Draft draft_of_polygons(const InputFile& file, const Polygons& polygons, MeshDraft mesh) {
+Draft draft_of_polygons(const InputFile& file, const Polygons& polygons, MeshDraft mesh,
+                        ShortPolygons short_polygons,
+                        base::FunctionRef<void(Elements&)> read_edges) {
     Draft draft;
-    draft.note_skipped(triangulate(polygons, mesh), "point or line", "points or lines");
+    draft.note_marks(triangulate(polygons, mesh), "point or line", "points or lines");
     if (polygons.sizes.empty()) {
-        draft.note_skipped(mesh.vertex_count(), "point with no face", "points with no faces");
+        draft.note_marks(mesh.vertex_count(), "point with no face", "points with no faces");
     }
     draft.add_object(file.default_name(), std::move(mesh));
+    draft.read_marks(file, [&] {
+        MeshDraft& whole = draft.meshes[0];
+        Elements edges{ObjectKind::lines};
+        if (read_edges) read_edges(edges);
+        MarksMaker maker(whole.positions);
+        maker.add(std::move(short_polygons.lines), whole.marks);
+        maker.add(std::move(edges), whole.marks);
+        maker.add(std::move(short_polygons.points), whole.marks);
+        if (!whole.triangles.empty() || whole.vertex_count() == 0) return;
+        if (whole.marks.empty()) return make_cloud(file.options, whole);
+        Elements unused;
+        maker.list_unused(0, whole.vertex_count(), unused);
+        maker.add(std::move(unused), whole.marks);
+    });
     return draft;
 }
 

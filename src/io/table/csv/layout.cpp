@@ -232,7 +232,7 @@ private:
             refuse_titles_like(row);
             const auto numbers = static_cast<std::size_t>(
                 std::count_if(row.fields.begin(), row.fields.end(), is_number_cell));
-            if (numbers != leading || !columns_->fits(numbers)) {
+            if ((numbers != leading && !columns_->is_cloud) || !columns_->fits(numbers)) {
                 input_->fail(place_.line,
                              fmt::format("{} numbers and no header, but {} are {}: add a header "
                                          "that names the columns",
@@ -245,10 +245,11 @@ private:
                 layout_.width = row.fields.size();
             }
             refuse_rows_among_comments();
-            if (header_ || !titles_.empty()) {
-                layout_.notes.push_back(fmt::format(
-                    "{}: no header names the columns, so they are taken as {} from line {}",
-                    input_->name(), columns_->synopsis, place_.line));
+            if (header_ || !titles_.empty() || numbers > columns_->count) {
+                layout_.notes.push_back(input_->named(
+                    fmt::format("no header names the columns, so {} taken as {} from line {}",
+                                numbers > columns_->count ? "the first are" : "they are",
+                                columns_->synopsis, place_.line)));
             }
             return true;
         }
@@ -315,6 +316,7 @@ private:
             }
         }
         if (doubt.empty()) return {usual};
+        if (columns_->is_cloud) return {usual == '.' ? ',' : '.'};
         input_->fail(doubt_line, fmt::format("{} may be decimals or thousands: state the decimal "
                                              "mark (--decimal point or comma)",
                                              excerpt(doubt)));

@@ -67,8 +67,8 @@ public:
             }
         }
         if (values.empty() && skipped_count_ > max_rows_named) {
-            note(fmt::format("{}: line {}: this is the last of {} rows that were skipped",
-                             input_->name(), last_skipped_line_, std::exchange(skipped_count_, 0)));
+            note(input_->named(fmt::format("line {}: this is the last of {} rows that were skipped",
+                                           last_skipped_line_, std::exchange(skipped_count_, 0))));
         }
         return !values.empty();
     }
@@ -83,10 +83,11 @@ private:
             last_skipped_line_ = first_line + line;
             if (++skipped_count_ > max_rows_named) continue;
             const bool has_hash = text.find('#') != std::string_view::npos;
-            note(fmt::format("{}: line {}: {}, so it is skipped and has no query number",
-                             input_->name(), last_skipped_line_,
-                             has_hash ? "the row " + excerpt(text) + " starts with #"
-                                      : "the row's cells are all empty"));
+            note(input_->named(fmt::format("line {}: {}, so it is skipped and has no {} number",
+                                           last_skipped_line_,
+                                           has_hash ? "the row " + excerpt(text) + " starts with #"
+                                                    : "the row's cells are all empty",
+                                           columns_->is_cloud ? "point" : "query")));
         }
     }
 
@@ -204,10 +205,9 @@ private:
         if (!is_number_cell(cell)) {
             return fmt::format("{} is {}, which is not a number", name, excerpt(cell));
         }
-        return fmt::format(
-            "{} is {}, but the decimal mark here is a {}: use one mark throughout, "
-            "or state it (--decimal point or comma)",
-            name, excerpt(cell), layout_.style.decimal == '.' ? "point" : "comma");
+        return fmt::format("{} is {}, but the decimal mark here is a {}: use one mark throughout{}",
+                           name, excerpt(cell), layout_.style.decimal == '.' ? "point" : "comma",
+                           columns_->is_cloud ? "" : ", or state it (--decimal point or comma)");
     }
 
     Input* input_;
