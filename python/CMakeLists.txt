@@ -27,8 +27,9 @@ find_package(nanobind CONFIG REQUIRED NO_DEFAULT_PATH
              PATHS ${CMAKE_CURRENT_BINARY_DIR}/nanobind_sources/cmake)
 
 nanobind_add_module(raypick_python NB_SUPPRESS_WARNINGS
-  src/camera.cpp src/fields.cpp src/hierarchy.cpp src/labels.cpp src/live_model.cpp src/mesh.cpp
-  src/model.cpp src/module.cpp src/queries.cpp src/rays.cpp src/sensors.cpp src/shapes.cpp)
+  src/camera.cpp src/cutout.cpp src/fields.cpp src/hierarchy.cpp src/labels.cpp src/live_model.cpp
+  src/mesh.cpp src/model.cpp src/module.cpp src/points_and_lines.cpp src/queries.cpp src/rays.cpp
+  src/sensors.cpp src/shapes.cpp)
 raypick_configure(raypick_python)
 target_link_libraries(raypick_python PRIVATE raypick::io)
 # Another module's copy of raypick, of whatever release, must not take the place of this one.

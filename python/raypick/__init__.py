@@ -9,9 +9,11 @@ Start from `Scene`, `Mesh` and `Camera`. `raypick.dask` spreads the work over a 
 
 from . import _native
 from ._camera import Camera, ImagePoints, angles_from_direction, direction_from_angles, load_colmap
+from ._cutout import AlphaMask, Cutout
 from ._errors import Error
 from ._hierarchy import Hierarchy
 from ._mesh import Mesh
+from ._points_and_lines import Lines, Points
 from ._query import Hit, Query
 from ._rays import Rays
 from ._region import Region
@@ -42,7 +44,9 @@ __version__ = _native.version()
 __all__ = [
     "AllEntityHits",
     "AllHits",
+    "AlphaMask",
     "Camera",
+    "Cutout",
     "EntityHits",
     "Error",
     "Hierarchy",
@@ -50,9 +54,11 @@ __all__ = [
     "Hits",
     "ImagePoints",
     "Intervals",
+    "Lines",
     "Mesh",
     "NearHits",
     "NearestPoints",
+    "Points",
     "Query",
     "Rays",
     "Region",

@@ -32,13 +32,13 @@ _SCALAR_TYPES = frozenset({float, int, *np.sctypeDict.values()})
 _PLAIN_TYPES = _SCALAR_TYPES | {np.ndarray}
 
 
-def numbers(value: ArrayLike, name: str) -> NDArray[Any]:
+def numbers(value: ArrayLike, name: str, kinds: str = "fiu") -> NDArray[Any]:
     """`value` as an array of floats or integers, of any shape. A masked value becomes NaN."""
     try:
         array = _as_array(value)
     except ValueError as error:
         raise Error(f"{name} is not a regular array: {error}") from None
-    if array.dtype.kind not in "fiu":
+    if array.dtype.kind not in kinds:
         found = array.dtype if array.ndim else type(value).__name__
         raise TypeError(f"{name} must hold real numbers, not {found}")
     return array
@@ -243,9 +243,9 @@ def _whole(array: NDArray[Any], name: str, least: int) -> Ints:
     return whole
 
 
-def layers(mask: SupportsIndex) -> int:
+def layers(mask: SupportsIndex, name: str = "mask") -> int:
     """A 32-bit mask. A negative one, such as `~2`, is in two's complement."""
-    return integer(mask, "mask", -(1 << 31), ALL_LAYERS) & ALL_LAYERS
+    return integer(mask, name, -(1 << 31), ALL_LAYERS) & ALL_LAYERS
 
 
 def choice(value: str, name: str, choices: tuple[str, ...]) -> int:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _blocks, _convert, _native
 from ._convert import Index, Shape
+from ._records import CAP_TRIANGLE
 from ._results import TriangleResults
 
 Cull = Literal["none", "back", "front"]
@@ -23,6 +24,17 @@ class Hit(NamedTuple):
     v: float
     triangle: int
     object: int
+
+    @property
+    def is_cap(self) -> bool:
+        """True on a cut face, with `cap_sections`. Its `triangle` is -1."""
+        return isinstance(self, _CapHit)
+
+
+class _CapHit(Hit):
+    """A sixth field would break the filters that unpack a `Hit`."""
+
+    __slots__ = ()
 
 
 class Query(TypedDict, total=False):
@@ -52,10 +64,20 @@ class Query(TypedDict, total=False):
     """Pass through every triangle that the ray's origin lies on, to within rounding."""
     to_surface: bool
     """The same for the ray's point at `t_max`."""
+    cap_sections: bool
+    """A ray that enters a closed object through a section plane hits it there, as if the cut had a
+    face. Such a hit has triangle -1 and `is_cap`.
+    """
 
 
 def threads_of(query: Query) -> int:
     return _convert.integer(query.get("threads", 0), "threads")
+
+
+def kept_options(query: Query) -> tuple[int, bytes]:
+    """What `Results` need of a query: its threads, and the planes that any caps lie in."""
+    has_caps = _has_caps(query)
+    return threads_of(query), bytes(_planes(query.get("section_planes"))) if has_caps else b""
 
 
 def native_query(query: Query, shape: Shape, window: Index = (...,)) -> _native.Query:
@@ -70,11 +92,18 @@ def native_query(query: Query, shape: Shape, window: Index = (...,)) -> _native.
         _convert.layers(query.get("mask", _convert.ALL_LAYERS)),
         _convert.choice(query.get("cull", "none"), "cull", CULLS),
         _planes(query.get("section_planes")),
-        _skips(query.get("skips"), shape, window),
+        _skips(query.get("skips"), shape, window, _has_caps(query)),
         _filter(query.get("filter"), _first_row(shape, window)),
         _convert.flag(query.get("bounds_only", False), "bounds_only"),
         _convert.flag(query.get("from_surface", False), "from_surface"),
         _convert.flag(query.get("to_surface", False), "to_surface"),
+        _convert.flag(query.get("cap_sections", False), "cap_sections"),
+    )
+
+
+def _has_caps(query: Query) -> bool:
+    return _convert.flag(query.get("cap_sections", False), "cap_sections") and not _convert.flag(
+        query.get("bounds_only", False), "bounds_only"
     )
 
 
@@ -85,7 +114,10 @@ def _planes(planes: ArrayLike | None) -> Any:
 
 
 def _skips(
-    skips: TriangleResults | tuple[ArrayLike, ArrayLike] | None, shape: Shape, window: Index
+    skips: TriangleResults | tuple[ArrayLike, ArrayLike] | None,
+    shape: Shape,
+    window: Index,
+    has_caps: bool,
 ) -> Any:
     if skips is None:
         return b""
@@ -99,6 +131,11 @@ def _skips(
     pairs = np.empty((*parts[0].shape, 2), np.int32)
     for column, ids in enumerate(parts):
         _blocks.assign(pairs[..., column], _convert.integers(ids, "skips", -1))
+    if has_caps:
+        # Boxes and caps both have the triangle -1, but no query has both.
+        for index in _blocks.indices(pairs.shape[:-1]):
+            triangles = pairs[..., 1][index]
+            triangles[triangles == -1] = CAP_TRIANGLE
     return pairs
 
 
@@ -116,7 +153,12 @@ def _filter(
         return None
     if not callable(accept):
         raise TypeError(f"filter must be callable, not {type(accept).__name__}")
-    return lambda row, *hit: accept(first_row + row, Hit(*hit))
+
+    def ask(row: int, t: float, u: float, v: float, triangle: int, id: int) -> object:
+        hit = _CapHit(t, u, v, -1, id) if triangle == CAP_TRIANGLE else Hit(t, u, v, triangle, id)
+        return accept(first_row + row, hit)
+
+    return ask
 
 
 _DEFAULT = native_query({"threads": 0}, ())

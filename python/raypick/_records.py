@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 
 Records = NDArray[np.void]
 
+CAP_TRIANGLE = -2  # Records hold this, and users see -1.
+SECTION_EDGE = 1  # This is C++'s `SectionPart::edge`, and 0 is `none`.
+
 
 def _struct(*fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields), align=True)
@@ -22,7 +25,7 @@ RAY = _struct(("origin", "f8", 3), ("direction", "f4", 3), ("t_min", "f4"), ("t_
 PIXEL = _struct(("xy", "f4", 2))
 HIT = _struct(*_HIT)
 NEAR_HIT = _struct(*_NEAR_HIT)
-SNAP = _struct(*_NEAR_HIT, ("vertices", "i4", 2), ("along", "f8"))
+SNAP = _struct(*_NEAR_HIT, ("vertices", "i4", 2), ("along", "f8"), ("section", "i4"))
 # Each field of C++'s SurfaceFields, in order, as a record of its own.
 SURFACE_FIELDS = {
     field[0]: _struct(field)

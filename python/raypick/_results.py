@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
 
@@ -13,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _blocks, _convert, _memory, _native
 from ._convert import Bools, Doubles, Floats, Index, Ints, Shape
 from ._rays import kept_rays
-from ._records import HIT, PIXEL, SURFACE_FIELDS, Records
+from ._records import CAP_TRIANGLE, HIT, PIXEL, SECTION_EDGE, SURFACE_FIELDS, Records
 from ._scanner import Sweeps
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ class Results:
     attribute, and not the scene.
     """
 
-    __slots__ = ("_columns", "_fields", "_scene", "_sensor", "_threads")
+    __slots__ = ("_cap_planes", "_columns", "_fields", "_scene", "_sensor", "_threads")
 
     _shown: ClassVar[tuple[str, ...]]
     _computed: ClassVar[tuple[str, ...]] = ("name",)
@@ -109,12 +110,14 @@ class Results:
         columns: dict[str, NDArray[Any]],
         sensor: _native.Camera | Sweeps | None = None,
         threads: int = 0,
+        cap_planes: bytes = b"",
     ) -> None:
         self._scene = scene
         self._columns = columns  # Each has exactly the batch's shape, so one index suits them all.
         self._fields: dict[str, NDArray[Any]] = {}
         self._sensor = sensor
         self._threads = threads
+        self._cap_planes = cap_planes  # They are empty unless the query could hit caps.
 
     object = Field[Ints]("The object's id, or -1 for a miss.")
 
@@ -151,11 +154,12 @@ class Results:
         parts = index if isinstance(index, tuple) else (index,)
         if not any(part is Ellipsis for part in parts):
             parts = (*parts, ...)
-        return self._row_type()(self._scene, self._take(parts), self._sensor, self._threads)
+        columns = self._take(parts)
+        return self._row_type()(self._scene, columns, self._sensor, self._threads, self._cap_planes)
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        names = ("records", *self._computed)
-        return type(self), (None, {name: self._column(name) for name in names})
+        columns = {name: self._column(name) for name in ("records", *self._computed)}
+        return type(self), (None, columns, None, 0, self._cap_planes)
 
     def __repr__(self) -> str:
         kind = type(self).__name__
@@ -193,42 +197,84 @@ class Results:
             field = self._fields[name] = _copy_of_field(records, name, self._threads)
         return field
 
-    def _make_name(self) -> NDArray[np.object_]:
-        def names_of(block: Ints) -> NDArray[np.object_]:
-            objects, places = np.unique(block.ravel(), return_inverse=True)
-            names = [self._scene.name(i) if i >= 0 else "" for i in objects.tolist()]
-            return np.array(names, builtins.object)[places]
+    def _from_field(
+        self, name: str, function: Callable[[NDArray[Any]], Any], dtype: DTypeLike
+    ) -> NDArray[Any]:
+        return _blocks.apply(function, self._columns["records"][name], dtype)
 
-        objects = np.asarray(self.object)
-        if objects.size <= _blocks.SIZE:
-            return names_of(objects).reshape(self.shape)
+    def _make_name(self) -> NDArray[np.object_]:
+        def names_at(index: Index) -> tuple[list[str], NDArray[Any]]:
+            objects, places = np.unique(self.object[index].ravel(), return_inverse=True)
+            return [self._scene.name(i) if i >= 0 else "" for i in objects.tolist()], places
+
+        return self._texts(names_at)
+
+    def _texts(
+        self, texts_at: Callable[[Index], tuple[list[str], NDArray[Any]]]
+    ) -> NDArray[np.object_]:
+        """`texts_at` gives a block's distinct texts, and for each of its rows, the index of one."""
+        found = map(texts_at, _blocks.indices(self.shape))
+        blocks = (np.array(texts, builtins.object)[places] for texts, places in found)
+        if (size := math.prod(self.shape)) <= _blocks.SIZE:
+            only: NDArray[np.object_] = next(blocks)
+            return only.reshape(self.shape)
         # `np.empty` would first fill the whole array with None, in one call.
-        blocks = (names_of(objects[index]).tolist() for index in _blocks.indices(self.shape))
-        names = itertools.chain.from_iterable(blocks)
-        return np.fromiter(names, builtins.object, objects.size).reshape(self.shape)
+        cells = itertools.chain.from_iterable(block.tolist() for block in blocks)
+        return np.fromiter(cells, builtins.object, size).reshape(self.shape)
+
+    def _parts(self, numbers: Ints, index: Index) -> Ints:
+        """Pairs each number with its object."""
+        return _convert.packed(np.stack([self.object[index], numbers[index]], -1), np.int32)
 
     def _numbers_in_file(self, numbers: Ints, *, are_vertices: bool) -> Ints:
         found = np.empty(self.shape, np.int32)
         for index in _blocks.indices(self.shape):
-            parts = np.stack([self.object[index], numbers[index]], -1)
-            self._scene.number_in_file(are_vertices, _convert.packed(parts, np.int32), found[index])
+            self._scene.number_in_file(are_vertices, self._parts(numbers, index), found[index])
         return found
 
 
 class TriangleResults(Results):
-    """Results that lie on triangles."""
+    """Results that lie on triangles, points or segments."""
 
     __slots__ = ()
-    _computed: ClassVar[tuple[str, ...]] = ("name", "face")
+    _computed: ClassVar[tuple[str, ...]] = ("name", "material", "face")
 
-    triangle = Field[Ints]("The row of the mesh's `triangles`, or -1 for a miss.")
     u = Field[Floats]("The point is `(1 - u - v) * v0 + u * v1 + v * v2`.")
     v = Field[Floats]("See `u`.")
+
+    @property
+    def triangle(self) -> Ints:
+        """The row of the object's `triangles`, `positions` or `segments`.
+
+        It is -1 for a miss, a box and a section's cap.
+        """
+        if self._cap_planes:
+            return self._column("triangle")[()]
+        return self._record_field("triangle")[()]
 
     @property
     def face(self) -> Ints:
         """The polygon that the triangle was cut from, as the file numbers it from 0, or -1."""
         return self._column("face")[()]
+
+    @property
+    def material(self) -> NDArray[np.object_]:
+        """The material's name in the file, or "". A box or a cap has its object's only one."""
+        return self._column("material")[()]
+
+    def _make_material(self) -> NDArray[np.object_]:
+        if self._scene is None:  # An old pickle has no materials.
+            return np.full(self.shape, "", builtins.object)
+
+        def materials_at(index: Index) -> tuple[list[str], NDArray[Any]]:
+            parts = self._parts(self.triangle, index)
+            places = np.empty(parts.size // 2, np.uint32)
+            return self._scene.materials_of(parts, places), places
+
+        return self._texts(materials_at)
+
+    def _make_triangle(self) -> Ints:
+        return self._from_field("triangle", lambda block: np.maximum(block, -1), np.int32)
 
     def _make_face(self) -> Ints:
         return self._numbers_in_file(self.triangle, are_vertices=False)
@@ -239,7 +285,7 @@ class Hits(TriangleResults):
 
     __slots__ = ()
     _shown: ClassVar[tuple[str, ...]] = ("t", "object", "triangle")
-    _computed: ClassVar[tuple[str, ...]] = ("name", "face", *_SURFACE_NAMES)
+    _computed: ClassVar[tuple[str, ...]] = ("name", "material", "face", *_SURFACE_NAMES)
 
     t = Field[Floats]("The hit is at `origin + t * direction`. A miss is inf.")
     distance = Field[Doubles]("`t` times the direction's length, or inf.", None)
@@ -250,6 +296,14 @@ class Hits(TriangleResults):
     weights = Field[Floats]("Of the triangle's three vertices. None is negative.", None)
     texcoord = Field[Floats]("Zero if the mesh has no texture coordinates.", None)
     front = Field[Bools]("True if the ray came from the side that `normal` points to.", None)
+
+    @property
+    def is_cap(self) -> Bools:
+        """True on a cut face, with `cap_sections`. Its `normal` points out of the cut."""
+        return self._column("is_cap")[()]
+
+    def _make_is_cap(self) -> Bools:
+        return self._from_field("triangle", lambda block: block == CAP_TRIANGLE, np.bool_)
 
     def _take(self, index: tuple[Any, ...]) -> dict[str, NDArray[Any]]:
         # A whole image or scan says by their places which ray each row has, and a part cannot.
@@ -280,20 +334,18 @@ class Hits(TriangleResults):
         return found
 
     def _describe(self, hits: Records, field: int, out: Records) -> None:
-        scene, sensor, threads = self._scene, self._sensor, self._threads
+        scene, sensor, how = self._scene, self._sensor, (field, self._threads, self._cap_planes)
         if isinstance(sensor, _native.Camera):
             if self._is_whole_image():
-                _native.image_field(scene, sensor, hits, field, threads, out)
+                _native.image_field(scene, sensor, hits, *how, out)
             else:
                 pixels = _convert.packed(self._column("inputs"), PIXEL)
-                _native.pick_field(scene, sensor, pixels, hits, field, threads, out)
+                _native.pick_field(scene, sensor, pixels, hits, *how, out)
         elif sensor is not None and "pose" not in self._columns:
-            _native.scan_field(
-                scene, sensor.scanner._native, sensor.poses, hits, field, threads, out
-            )
+            _native.scan_field(scene, sensor.scanner._native, sensor.poses, hits, *how, out)
         else:
             for index in _blocks.indices(self.shape):
-                _native.ray_field(scene, self._rays(index), hits[index], field, threads, out[index])
+                _native.ray_field(scene, self._rays(index), hits[index], *how, out[index])
 
     def _is_whole_image(self) -> bool:
         return "inputs" not in self._columns
@@ -332,7 +384,7 @@ class Snaps(NearHits):
 
     __slots__ = ()
     _shown = ("distance_px", "object", "vertices")
-    _computed = ("name", "face", *_SURFACE_NAMES, "file")
+    _computed = ("name", "material", "face", *_SURFACE_NAMES, "file")
 
     vertices = Field[Ints]("The mesh's numbers of the edge's ends, or the vertex twice, or -1.")
     file_vertices = Field[Ints]("`vertices`, as the file numbers them from 0.", "file")
@@ -340,9 +392,21 @@ class Snaps(NearHits):
 
     @property
     def is_vertex(self) -> Bools:
-        """True where the cursor snapped to a vertex."""
+        """True where the cursor snapped to a vertex, or to a corner that a section makes."""
         same: Bools = self.vertices[..., 0] == self.vertices[..., 1]
-        return same & self.hit
+        is_vertex: Bools = same & self.hit & (self._section() != SECTION_EDGE)
+        return is_vertex
+
+    @property
+    def is_section(self) -> Bools:
+        """True on an edge or a corner that a section makes. Its `vertices` are -1."""
+        is_section: Bools = self._section() != 0
+        return is_section
+
+    def _section(self) -> Ints:
+        if "section" not in (self._columns["records"].dtype.names or ()):  # An old pickle has none.
+            return np.zeros(self.shape, np.int32)[()]
+        return self._record_field("section")[()]
 
     def _make_file(self) -> Records:
         found = np.empty(self.shape, [("file_vertices", "i4", 2)])
@@ -401,8 +465,8 @@ class Lists(Results):
         return len(self) > 0
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        kind, (scene, columns) = super().__reduce__()
-        return kind, (scene, {**columns, "counts": self._column("counts")})
+        kind, (scene, columns, *rest) = super().__reduce__()
+        return kind, (scene, {**columns, "counts": self._column("counts")}, *rest)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self)} hits in rows of shape {self.counts.shape}>"

@@ -1,4 +1,4 @@
-"""Scenes: meshes placed in the world, and the files that they come from."""
+"""Scenes: meshes, points and lines placed in the world, and the files that they come from."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 import operator
 import os
 from collections.abc import Callable, Iterable
-from typing import Any, SupportsIndex
+from typing import Any, Literal, SupportsIndex, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,12 +15,19 @@ from numpy.typing import ArrayLike, NDArray
 from . import _blocks, _convert, _native
 from ._convert import Doubles, FilePath, Ints
 from ._hierarchy import Hierarchy
-from ._mesh import Mesh, OtherMesh, mesh_from, wrap_mesh
+from ._load_options import Split, load_options
+from ._mesh import Mesh
+from ._other_geometry import OtherGeometry, geometry_from
+from ._points_and_lines import Lines, Points
 from ._scene_queries import SceneQueries
+
+Kind = Literal["triangles", "lines", "points"]
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_Geometry = Mesh | Points | Lines | OtherGeometry
 
 
 class Scene(SceneQueries):
-    """A set of objects, each a mesh with a transform, and the queries on them.
+    """A set of objects, each a `Mesh`, `Points` or `Lines` with a transform, and their queries.
 
     Object ids count from 0 in the order of `add`, and are never reused. Transforms are affine 4x4
     matrices, written by rows, so the translation is the last column. They may mirror, shear or
@@ -36,7 +43,7 @@ class Scene(SceneQueries):
 
     def add(
         self,
-        mesh: Mesh | OtherMesh,
+        mesh: _Geometry,
         transform: ArrayLike | None = None,
         *,
         name: str = "",
@@ -45,24 +52,22 @@ class Scene(SceneQueries):
         """Adds a visible object on all layers, and returns its id.
 
         Anything with `vertices` and `faces`, such as a trimesh, is built into a `Mesh` first, on at
-        most `threads` threads.
+        most `threads` threads. So are trimesh's point clouds and paths, into `Points` and `Lines`.
         """
         matrix = _convert.matrix(np.eye(4) if transform is None else transform, "transform")
         _convert.text(name, "name")
-        object = self._model.add(_native_mesh(mesh, threads), matrix)
+        object = geometry_from(mesh, threads)._add_to(self._model, matrix)
         if name:
             self._model.set_name(object, name)
         return object
 
-    def add_instances(
-        self, mesh: Mesh | OtherMesh, transforms: ArrayLike, *, threads: int = 0
-    ) -> Ints:
+    def add_instances(self, mesh: _Geometry, transforms: ArrayLike, *, threads: int = 0) -> Ints:
         """Adds an object for each transform of shape (..., 4, 4), and returns their ids."""
         if (shape := _convert.shape_of(transforms))[-2:] == (4, 4):
             count = self.id_count + math.prod(shape[:-2])
             _convert.check_limit(count, _native.max_objects(), "a scene", "objects")
         matrices = _convert.matrices(transforms, "transforms")
-        first = self._model.add(_native_mesh(mesh, threads), matrices)
+        first = geometry_from(mesh, threads)._add_to(self._model, matrices)
         ids = np.arange(first, first + matrices.size // 16, dtype=np.int32)
         return ids.reshape(matrices.shape[:-2])
 
@@ -86,9 +91,12 @@ class Scene(SceneQueries):
         """Sets objects' 32 layers. A query sees an object if its `mask` shares a bit with this."""
         self._model.set_mask(_ids(objects), _convert.layers(mask))
 
-    def set_mesh(self, object: SupportsIndex, mesh: Mesh | OtherMesh, *, threads: int = 0) -> None:
-        """Gives an object another mesh, such as `Mesh.deformed` returns."""
-        self._model.set_mesh(_id(object), _native_mesh(mesh, threads))
+    def set_mesh(self, object: SupportsIndex, mesh: _Geometry, *, threads: int = 0) -> None:
+        """Gives an object another mesh, such as `Mesh.deformed` returns.
+
+        An object of points takes other `Points`, and one of lines other `Lines`.
+        """
+        geometry_from(mesh, threads)._give_to(self._model, _id(object))
 
     def set_name(self, object: SupportsIndex, name: str) -> None:
         self._model.set_name(_id(object), _convert.text(name, "name"))
@@ -143,7 +151,17 @@ class Scene(SceneQueries):
     @property
     def triangle_count(self) -> int:
         """Of all objects, so a mesh counts once for each that uses it."""
-        return self._model.triangle_count()
+        return self._model.count_parts()[0]
+
+    @property
+    def segment_count(self) -> int:
+        """Of all objects of lines, counted as `triangle_count` is."""
+        return self._model.count_parts()[1]
+
+    @property
+    def point_count(self) -> int:
+        """Of all objects of points, counted as `triangle_count` is."""
+        return self._model.count_parts()[2]
 
     @property
     def bounds(self) -> Doubles:
@@ -151,11 +169,24 @@ class Scene(SceneQueries):
         return _convert.doubles_from(self._model.bounds(), 2, 3)
 
     def world_bounds(self, object: SupportsIndex) -> Doubles:
-        """The box around the object's transformed mesh bounds: shape (2, 3)."""
+        """The box around the object's own `bounds`, transformed: shape (2, 3)."""
         return _convert.doubles_from(self._model.world_bounds(_id(object)), 2, 3)
 
+    def kind(self, object: SupportsIndex) -> Kind:
+        """What the object is made of: "triangles", "lines" or "points". It never changes."""
+        return _KINDS[self._model.kind(_id(object))]
+
     def mesh(self, object: SupportsIndex) -> Mesh:
-        return wrap_mesh(self._model.mesh(_id(object)))
+        """The object's mesh. For points and lines, it is one with no triangles."""
+        return Mesh._wrap(self._model.mesh(_id(object)))
+
+    def points(self, object: SupportsIndex) -> Points:
+        """The points of an object of that `kind`."""
+        return Points._wrap(self._model.points(_id(object)))
+
+    def lines(self, object: SupportsIndex) -> Lines:
+        """The lines of an object of that `kind`."""
+        return Lines._wrap(self._model.lines(_id(object)))
 
     def transform(self, object: SupportsIndex) -> Doubles:
         return _convert.matrix_from(self._model.transform(_id(object)))
@@ -176,6 +207,23 @@ class Scene(SceneQueries):
         object = self._model.find(_convert.text(name, "name"))
         return None if object < 0 else object
 
+    def find_all(self, name: str | None = None, *, material: str | None = None) -> Ints:
+        """The objects whose name matches `name`, and one of whose materials matches `material`.
+
+        In each, `*` stands for any characters and `?` for one, and case is ignored. Hidden objects
+        are found too. To find only the parts with a material, `load` with `split="material"`.
+        """
+        found = self._model.find_all(
+            None if name is None else _convert.text(name, "name"),
+            None if material is None else _convert.text(material, "material"),
+        )
+        return _convert.ints_from(found)
+
+    def materials(self, object: SupportsIndex) -> list[str]:
+        """The names in the file of the object's materials, in the order of their first use."""
+        self._model.mask(_id(object))  # Raises if there is no such object.
+        return self._model.materials(_id(object))
+
     def __contains__(self, object: SupportsIndex) -> bool:
         number = operator.index(object)
         return 0 <= number < self.id_count and self._model.contains(number)
@@ -191,7 +239,11 @@ class Scene(SceneQueries):
         return functools.partial(load_bytes, threads=1), (self.save_bytes(),)
 
     def __repr__(self) -> str:
-        return f"<Scene: {self.object_count} objects, {self.triangle_count} triangles>"
+        triangles, segments, points = self._model.count_parts()
+        rest = (f", {segments} segments" if segments else "") + (
+            f", {points} points" if points else ""
+        )
+        return f"<Scene: {self.object_count} objects, {triangles} triangles{rest}>"
 
 
 def load(
@@ -201,9 +253,12 @@ def load(
     allow_outside_files: bool = False,
     keep_units_and_axes: bool = False,
     memory_limit_mib: int = 0,
+    points_and_lines: bool = False,
+    cutouts: bool = False,
+    split: Split | None = None,
     threads: int = 0,
 ) -> Scene:
-    """Reads an OBJ, PLY, STL, OFF, glTF, GLB, 3MF or pack file, or several, into one scene.
+    """Reads an OBJ, PLY, STL, OFF, glTF, GLB, 3MF, XYZ, LAS or pack file, or several, as a scene.
 
     FBX, COLLADA, IFC and more are read too if `has_assimp()`.
 
@@ -216,6 +271,10 @@ def load(
             scales some formats to metres and turns them to Y up, and a note says how.
         memory_limit_mib: The most memory that one compressed or instanced file may expand to.
             With 0 the limit follows from the file's size.
+        points_and_lines: Adds the files' points and lines as further objects, after those of every
+            file's meshes. They come unasked if no file has a face.
+        cutouts: Lets rays and picks pass where a glTF `MASK` material's alpha is below its cutoff.
+        split: With "material", each material of a node is an object, which can be hidden or masked.
         threads: The most threads to use. 0 is all.
 
     Raises:
@@ -228,8 +287,15 @@ def load(
     files = [_convert.file_path(each) for each in paths]
     for each in paths:
         os.stat(each)  # For FileNotFoundError and its kin.
-    options = _load_options(
-        threads, attributes, allow_outside_files, keep_units_and_axes, memory_limit_mib
+    options = load_options(
+        threads,
+        attributes,
+        allow_outside_files,
+        keep_units_and_axes,
+        memory_limit_mib,
+        points_and_lines,
+        cutouts,
+        split,
     )
     return _wrap_scene(_native.Model.load(files, options))
 
@@ -241,13 +307,25 @@ def load_bytes(
     attributes: bool = True,
     keep_units_and_axes: bool = False,
     memory_limit_mib: int = 0,
+    points_and_lines: bool = False,
+    cutouts: bool = False,
+    split: Split | None = None,
     threads: int = 0,
 ) -> Scene:
     """Reads a file that is already in memory, as `load` does.
 
     `name`, such as "part.stl", gives the format; a pack needs none. No other file is opened.
     """
-    options = _load_options(threads, attributes, False, keep_units_and_axes, memory_limit_mib)
+    options = load_options(
+        threads,
+        attributes,
+        False,
+        keep_units_and_axes,
+        memory_limit_mib,
+        points_and_lines,
+        cutouts,
+        split,
+    )
     return _wrap_scene(
         _native.Model.load_bytes(_frozen(data), _convert.text(name, "name"), options)
     )
@@ -263,34 +341,10 @@ def _frozen(data: bytes | bytearray | memoryview) -> bytes | NDArray[np.uint8]:
     return _blocks.copy(np.frombuffer(view, np.uint8), np.uint8)
 
 
-def _load_options(
-    threads: int,
-    attributes: bool,
-    allow_outside_files: bool,
-    keep_units_and_axes: bool,
-    memory_limit_mib: int,
-) -> _native.LoadOptions:
-    return _native.LoadOptions(
-        _convert.integer(threads, "threads"),
-        _convert.flag(attributes, "attributes"),
-        _convert.flag(allow_outside_files, "allow_outside_files"),
-        _convert.flag(keep_units_and_axes, "keep_units_and_axes"),
-        _convert.integer(memory_limit_mib, "memory_limit_mib"),
-    )
-
-
 def _wrap_scene(model: _native.Model) -> Scene:
     scene = Scene.__new__(Scene)
     scene._model = model
     return scene
-
-
-def _native_mesh(mesh: Mesh | OtherMesh, threads: int) -> _native.Mesh:
-    if not isinstance(mesh, Mesh):
-        if hasattr(mesh, "vertices") and hasattr(mesh, "faces"):
-            return mesh_from(mesh, threads)._native
-        raise TypeError(f"mesh must be a raypick.Mesh or a trimesh, not {type(mesh).__name__}")
-    return mesh._native
 
 
 def _id(object: SupportsIndex) -> int:

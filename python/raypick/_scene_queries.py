@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal, get_args, overload
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, get_args, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _blocks, _convert, _memory, _native, _records
 from ._camera import Camera, native_camera
 from ._convert import Bools, Doubles, Index, Ints, Shape
-from ._query import Query, native_query, threads_of
+from ._errors import Error
+from ._query import Query, kept_options, native_query, threads_of
 from ._rays import RayBatch
 from ._records import HIT, PIXEL, RAY, Records
 from ._region import Region
@@ -32,7 +33,7 @@ from ._sensor_queries import SensorQueries
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-SnapTo = Literal["vertex", "edge", "vertex_or_edge"]
+SnapTo = Literal["vertex", "edge", "vertex_or_edge", "midpoint"]
 _SNAP_TO = get_args(SnapTo)
 InsideRule = Literal["even_odd", "winding"]
 _INSIDE_RULES = get_args(InsideRule)
@@ -71,7 +72,7 @@ class SceneQueries(SensorQueries):
         for index, rays, options in _windows(batch, query):
             _native.raycast(scene, rays, options, hits[index])
             columns = columns or {"inputs": rays}
-        return Hits(scene, {"records": hits, **columns}, None, threads_of(query))
+        return Hits(scene, {"records": hits, **columns}, None, *kept_options(query))
 
     def occluded(
         self,
@@ -105,14 +106,15 @@ class SceneQueries(SensorQueries):
         """
         batch, scene = RayBatch(origins, directions, t_min, t_max), self._snapshot(query)
         parts = [
-            _columns_of(_native.raycast_all(scene, rays, _cap(max_hits), options), HIT, rays)
+            _columns_of(_native.raycast_all(scene, rays, _most_hits(max_hits), options), HIT, rays)
             for _, rays, options in _windows(batch, query)
         ]
-        return AllHits(scene, _joined(parts, batch.shape), None, threads_of(query))
+        return AllHits(scene, _joined(parts, batch.shape), None, *kept_options(query))
 
     def pick(self, camera: Camera, pixels: ArrayLike, **query: Unpack[Query]) -> Hits:
-        """Finds what is drawn at pixels (x, y) of shape (..., 2): `raycast(*camera.ray(pixels))`.
+        """Finds what is drawn at pixels (x, y) of shape (..., 2).
 
+        Where that is no point or line, it is `raycast(*camera.ray(pixels))`.
         (0, 0) is the centre of the top-left pixel. A pixel outside the viewport is a miss.
         """
         view = native_camera(camera)
@@ -123,14 +125,14 @@ class SceneQueries(SensorQueries):
         clicks, options = _pixels(pixels, query)
         scene, hits = self._snapshot(query), _memory.empty(clicks.shape, HIT)
         _native.pick(scene, view, clicks, options, hits)
-        return Hits(scene, {"records": hits, "inputs": clicks}, view, threads_of(query))
+        return Hits(scene, {"records": hits, "inputs": clicks}, view, *kept_options(query))
 
     def pick_image(self, camera: Camera, **query: Unpack[Query]) -> Hits:
         """Picks every pixel. Results have shape (height, width), so `[y, x]` is pixel (x, y)."""
         view = native_camera(camera)
         scene, hits = self._snapshot(query), _memory.empty((view.height(), view.width()), HIT)
         _native.pick_image(scene, view, native_query(query, hits.shape), hits)
-        return Hits(scene, {"records": hits}, view, threads_of(query))
+        return Hits(scene, {"records": hits}, view, *kept_options(query))
 
     def pick_all(
         self,
@@ -140,23 +142,32 @@ class SceneQueries(SensorQueries):
         max_hits: int | None = None,
         **query: Unpack[Query],
     ) -> AllHits:
-        """Finds every hit under each pixel, as `raycast_all` does."""
+        """Finds every hit under each pixel, as `raycast_all` does, and each point and line."""
         view, scene = native_camera(camera), self._snapshot(query)
         clicks, options = _pixels(pixels, query)
-        lists = _native.pick_all(scene, view, clicks, _cap(max_hits), options)
-        return AllHits(scene, _columns_of(lists, HIT, clicks), view, threads_of(query))
+        lists = _native.pick_all(scene, view, clicks, _most_hits(max_hits), options)
+        return AllHits(scene, _columns_of(lists, HIT, clicks), view, *kept_options(query))
 
     def pick_near(
-        self, camera: Camera, pixels: ArrayLike, *, radius_px: float = 5, **query: Unpack[Query]
+        self,
+        camera: Camera,
+        pixels: ArrayLike,
+        *,
+        radius_px: float = 5,
+        targets: SupportsIndex = 0,
+        **query: Unpack[Query],
     ) -> NearHits:
-        """Finds the hit under each pixel or, if none, the nearest visible point on screen."""
+        """Finds the hit under each pixel or, if none, the nearest visible point on screen.
+
+        Anywhere within the radius, one of `Points` wins over a line, and a line over a face.
+        Objects on the layers of the mask `targets` win over all others, though those hide them.
+        """
         view, scene = native_camera(camera), self._snapshot(query)
         cursors, options = _pixels(pixels, query)
         hits = np.empty(cursors.shape, _records.NEAR_HIT)
-        _native.pick_near(
-            scene, view, cursors, _convert.real(radius_px, "radius_px"), options, hits
-        )
-        return NearHits(scene, _blanked(hits, "point", "pixel"), view, threads_of(query))
+        radius, wanted = _convert.real(radius_px, "radius_px"), _convert.layers(targets, "targets")
+        _native.pick_near(scene, view, cursors, radius, wanted, options, hits)
+        return NearHits(scene, _blanked(hits, "point", "pixel"), view, *kept_options(query))
 
     def snap(
         self,
@@ -165,15 +176,32 @@ class SceneQueries(SensorQueries):
         *,
         to: SnapTo = "vertex",
         radius_px: float = 10,
+        targets: SupportsIndex = 0,
+        crease_angle: float | None = None,
+        section_edges: bool = False,
         **query: Unpack[Query],
     ) -> Snaps:
-        """Finds the visible vertex, or point of an edge, nearest to each pixel on screen."""
+        """Finds the visible vertex, or point of an edge, nearest to each pixel on screen.
+
+        Args:
+            to: "vertex", "edge", "vertex_or_edge", or "midpoint" for the middle of an edge.
+            targets: As for `pick_near`.
+            crease_angle: In degrees. A mesh then offers only its open edges and those where its
+                faces bend by more than this, with their ends and middles.
+            section_edges: Also offers the edges and corners that `section_planes` make.
+        """
         view, scene = native_camera(camera), self._snapshot(query)
         cursors, options = _pixels(pixels, query)
         snaps = np.empty(cursors.shape, _records.SNAP)
-        target, radius = _convert.choice(to, "to", _SNAP_TO), _convert.real(radius_px, "radius_px")
-        _native.snap(scene, view, cursors, target, radius, options, snaps)
-        return Snaps(scene, _blanked(snaps, "point", "pixel"), view, threads_of(query))
+        how = _native.SnapOptions.make(
+            _convert.choice(to, "to", _SNAP_TO),
+            _convert.real(radius_px, "radius_px"),
+            _convert.layers(targets, "targets"),
+            None if crease_angle is None else _crease_radians(crease_angle),
+            _convert.flag(section_edges, "section_edges"),
+        )
+        _native.snap(scene, view, cursors, how, options, snaps)
+        return Snaps(scene, _blanked(snaps, "point", "pixel"), view, *kept_options(query))
 
     @overload
     def select_objects(
@@ -247,7 +275,10 @@ class SceneQueries(SensorQueries):
         subpixel: bool = False,
         **query: Unpack[Query],
     ) -> Ints | list[Ints]:
-        """As `select_objects`, with a row (object, triangle) for each triangle: shape (n, 2)."""
+        """As `select_objects`, with a row (object, triangle) for each: shape (n, 2).
+
+        Points and segments count as triangles.
+        """
         return self._select(camera, region, True, through, wholly_inside, subpixel, query)
 
     def visible_objects(
@@ -269,7 +300,8 @@ class SceneQueries(SensorQueries):
     ) -> NearestPoints:
         """Finds the nearest point of the scene to each of `points`, of shape (..., 3).
 
-        Anything beyond `max_distance` is a miss. A tight limit makes the search much quicker.
+        Points and lines count too. Anything beyond `max_distance` is a miss, and a tight limit
+        makes the search much quicker.
         """
         places, options = _points(points, query)
         scene = self._snapshot(query)
@@ -467,7 +499,13 @@ def _points(points: ArrayLike, query: Query) -> tuple[Doubles, _native.Query]:
     return places, native_query(query, places.shape[:-1])
 
 
-def _cap(max_hits: int | None) -> int:
+def _crease_radians(degrees: float) -> float:
+    if not 0 <= (angle := _convert.real(degrees, "crease_angle")) <= 180:
+        raise Error(f"crease_angle must be from 0 to 180 degrees, not {angle}", "out_of_range")
+    return math.radians(angle)
+
+
+def _most_hits(max_hits: int | None) -> int:
     return (
         sys.maxsize if max_hits is None else _convert.integer(max_hits, "max_hits", 0, sys.maxsize)
     )

@@ -12,7 +12,7 @@ from . import _blocks, _convert, _memory, _native
 from ._camera import Camera, native_camera
 from ._convert import Bools, Doubles, Shape
 from ._errors import Error
-from ._query import Query, native_query, threads_of
+from ._query import Query, kept_options, native_query, threads_of
 from ._rays import WINDOW, warn_of_negative
 from ._records import HIT
 from ._results import Hits
@@ -49,7 +49,7 @@ class SensorQueries:
         options = native_query(query, sweeps.shape)
         scene, hits = self._snapshot(query), _memory.empty(sweeps.shape, HIT)
         _native.scan(scene, scanner._native, sweeps.poses, *limits, options, hits)
-        return Hits(scene, {"records": hits}, sweeps, threads_of(query))
+        return Hits(scene, {"records": hits}, sweeps, *kept_options(query))
 
     def visibility(
         self,
@@ -130,7 +130,8 @@ class SensorQueries:
     def visible_points(self, camera: Camera, points: ArrayLike, **query: Unpack[Query]) -> Bools:
         """True for each of `points` that is in the camera's view, and that no face hides.
 
-        They have shape (..., 3), and may lie on surfaces.
+        They have shape (..., 3), and may lie on surfaces. The disc of one of the scene's `Points`
+        hides them too, if it is clearly nearer.
         """
         view, places = native_camera(camera), _convert.packed_rows(points, "points", np.float64, 3)
         options, visible = native_query(query, places.shape[:-1]), np.empty(places.shape[:-1], bool)

@@ -42,6 +42,7 @@ __all__ = ["SharedScene"]
 
 _FIELDS: dict[str, np.dtype[Any]] = {
     "hit": np.dtype(np.bool_),
+    "is_cap": np.dtype(np.bool_),
     "face": np.dtype(np.int32),
     **{
         name: record[name]

@@ -38,6 +38,7 @@ detail::SurfaceColumns one_column(int field, std::span<char> bytes, std::size_t 
 
 void bind_fields(nb::module_& module) {
     using Hits = std::span<const Hit>;
+    using Planes = std::span<const glm::dvec4>;
     using Out = std::span<char>;
     module.def("copy_field", [](std::span<const char> records, std::size_t count,
                                 std::size_t offset, unsigned threads, Out out) {
@@ -45,30 +46,33 @@ void bind_fields(nb::module_& module) {
         copy_field(records, count, offset, out, threads);
     });
     module.def("ray_field", [](const Snapshot& model, std::span<const Ray> rays, Hits hits,
-                               int field, unsigned threads, Out out) {
+                               int field, unsigned threads, Planes planes, Out out) {
         const Unlocked unlocked;
         detail::describe(model.scene, rays, hits, one_column(field, out, hits.size()),
-                         {.threads = threads});
+                         {.threads = threads, .section_planes = planes});
     });
-    module.def("pick_field", [](const Snapshot& model, const Camera& camera,
-                                std::span<const glm::vec2> pixels, Hits hits, int field,
-                                unsigned threads, Out out) {
-        const Unlocked unlocked;
-        detail::describe_picks(model.scene, camera, pixels, hits,
-                               one_column(field, out, hits.size()), {.threads = threads});
-    });
+    module.def("pick_field",
+               [](const Snapshot& model, const Camera& camera, std::span<const glm::vec2> pixels,
+                  Hits hits, int field, unsigned threads, Planes planes, Out out) {
+                   const Unlocked unlocked;
+                   detail::describe_picks(model.scene, camera, pixels, hits,
+                                          one_column(field, out, hits.size()),
+                                          {.threads = threads, .section_planes = planes});
+               });
     module.def("image_field", [](const Snapshot& model, const Camera& camera, Hits hits, int field,
-                                 unsigned threads, Out out) {
+                                 unsigned threads, Planes planes, Out out) {
         const Unlocked unlocked;
         detail::describe_picks(model.scene, camera, std::nullopt, hits,
-                               one_column(field, out, hits.size()), {.threads = threads});
+                               one_column(field, out, hits.size()),
+                               {.threads = threads, .section_planes = planes});
     });
     module.def("scan_field",
                [](const Snapshot& model, const Scanner& scanner, std::span<const glm::dmat4> poses,
-                  Hits hits, int field, unsigned threads, Out out) {
+                  Hits hits, int field, unsigned threads, Planes planes, Out out) {
                    const Unlocked unlocked;
                    detail::describe_scan(model.scene, scanner, poses, hits,
-                                         one_column(field, out, hits.size()), {.threads = threads});
+                                         one_column(field, out, hits.size()),
+                                         {.threads = threads, .section_planes = planes});
                });
 }
 

@@ -1,6 +1,9 @@
 // A scene's files, edits and facts.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+
+#include <unordered_map>
 
 #include "live_model.hpp"
 #include "module.hpp"
@@ -33,25 +36,76 @@ LiveModel share(io::Model&& model) {
                       std::make_shared<std::vector<std::string>>(std::move(model.notes))});
 }
 
-io::Model whole(const Snapshot& model) {
-    io::Model copy{model.scene, *model.hierarchy, {}, *model.notes};
-    copy.sources.reserve(model.scene.id_count());
+std::vector<io::ObjectSource> sources_of(const Snapshot& model) {
+    std::vector<io::ObjectSource> sources;
+    sources.reserve(model.scene.id_count());
     for_each_object(model.scene, [&](ObjectId object) {
-        copy.sources.resize(static_cast<std::size_t>(object));
-        copy.sources.push_back(model.labels[object]);
+        sources.resize(static_cast<std::size_t>(object));
+        sources.push_back(model.labels[object]);
     });
-    return copy;
+    return sources;
 }
 
-void set_mesh(LiveModel& live, std::uint32_t id, const Mesh& mesh) {
+io::Model whole(const Snapshot& model) {
+    return {model.scene, *model.hierarchy, sources_of(model), *model.notes};
+}
+
+template <class Geometry>
+std::size_t add(LiveModel& live, const Geometry& geometry, Transforms transforms) {
+    // The new ids are consecutive, so the first tells them all.
+    std::size_t end = 0;
+    live.edit(transforms.size(), [&](Snapshot& model, std::size_t first, std::size_t count) {
+        model.scene.add(geometry, transforms.subspan(first, count));
+        end = model.scene.id_count();
+    });
+    return end - transforms.size();
+}
+
+// Each returns true if the new geometry shares the old one's parts, as a deformed mesh and resized
+// points do.
+bool replace(Scene& scene, ObjectId object, const Mesh& mesh) {
+    const Mesh old = scene.mesh(object);
+    scene.set_mesh(object, mesh);
+    return old.triangles().data() == mesh.triangles().data();
+}
+
+bool replace(Scene& scene, ObjectId object, const Points& points) {
+    const Points old = scene.points(object);
+    scene.set_points(object, points);
+    return old.float_positions().data() == points.float_positions().data() &&
+           old.double_positions().data() == points.double_positions().data();
+}
+
+bool replace(Scene& scene, ObjectId object, const Lines& lines) {
+    const Lines old = scene.lines(object);
+    scene.set_lines(object, lines);
+    return old.segments().data() == lines.segments().data();
+}
+
+template <class Geometry>
+void set_geometry(LiveModel& live, std::uint32_t id, const Geometry& geometry) {
     live.edit([&, object = ObjectId{id}](Snapshot& model) {
-        const Mesh old = model.scene.mesh(object);
-        model.scene.set_mesh(object, mesh);
-        // A deformed mesh shares its triangles, and so keeps their numbers in the file.
-        if (old.triangles().data() == mesh.triangles().data()) return;
+        if (replace(model.scene, object, geometry)) return;
+        // What the file said of the old parts is not true of the new ones, unless it was of them
+        // all.
         io::ObjectSource& source = model.labels.edit(object);
         source.faces = source.vertices = io::Numbering();
+        if (source.materials.index(no_triangle) == io::no_material) source.materials = {};
     });
+}
+
+// Gives the numbers of triangles, segments and points.
+nb::tuple count_parts(const LiveModel& model) {
+    const Scene scene = model->scene;
+    const Interruptible interruptible;
+    std::size_t triangles = 0, segments = 0, points = 0;
+    for_each_object(scene, [&](ObjectId object) {
+        const ObjectKind kind = scene.kind(object);
+        if (kind == ObjectKind::triangles) triangles += scene.mesh(object).triangle_count();
+        if (kind == ObjectKind::lines) segments += scene.lines(object).segment_count();
+        if (kind == ObjectKind::points) points += scene.points(object).point_count();
+    });
+    return nb::make_tuple(triangles, segments, points);
 }
 
 // A triangle or a vertex of an object.
@@ -71,6 +125,40 @@ void number_in_file(const Snapshot& model, bool are_vertices, std::span<const Pa
                        : are_vertices        ? source->vertices[number]
                                              : source->faces[number];
     });
+}
+
+template <class Texts>
+nb::list list_of(const Texts& texts) {
+    nb::list list;
+    for (const std::string_view text : texts) list.append(text_of(text));
+    return list;
+}
+
+// Returns the distinct materials of the parts, and gives each part the index of its own.
+nb::list materials_of(const Snapshot& model, std::span<const Part> parts,
+                      std::span<std::uint32_t> indices) {
+    std::vector<std::string_view> names;
+    std::unordered_map<std::string_view, std::uint32_t> index_of;
+    const io::Materials* materials = nullptr;
+    for_each_row(parts.size(), [&](std::size_t row) {
+        const auto [object, number] = parts[row];
+        if (row == 0 || object != parts[row - 1].object)
+            materials = &model.labels[object].materials;
+        const std::string_view name = (*materials)[number];
+        const auto [entry, is_new] = index_of.try_emplace(name, names.size());
+        if (is_new) names.push_back(name);
+        indices[row] = entry->second;
+    });
+    return list_of(names);
+}
+
+nb::bytes find_all(const LiveModel& live, std::optional<std::string> name,
+                   std::optional<std::string> material) {
+    return bytes_of([&, model = live->for_results()] {
+        const Unlocked unlocked;
+        return io::find_all({.scene = model.scene, .sources = sources_of(model)},
+                            {std::move(name), std::move(material)});
+    }());
 }
 
 void bind_files(nb::class_<LiveModel>& models) {
@@ -108,17 +196,9 @@ void bind_files(nb::class_<LiveModel>& models) {
 
 void bind_edits(nb::class_<LiveModel>& models) {
     using Size = std::size_t;
-    models
-        .def("add",
-             [](LiveModel& live, const Mesh& mesh, Transforms transforms) {
-                 // The new ids are consecutive, so the first tells them all.
-                 Size end = 0;
-                 live.edit(transforms.size(), [&](Snapshot& model, Size first, Size count) {
-                     model.scene.add(mesh, transforms.subspan(first, count));
-                     end = model.scene.id_count();
-                 });
-                 return end - transforms.size();
-             })
+    models.def("add_mesh", add<Mesh>)
+        .def("add_points", add<Points>)
+        .def("add_lines", add<Lines>)
         .def("remove", &LiveModel::remove)
         .def("set_transform",
              [](LiveModel& live, Ids objects, Transforms transforms) {
@@ -139,7 +219,9 @@ void bind_edits(nb::class_<LiveModel>& models) {
                      model.scene.set_mask(objects.subspan(first, count), mask);
                  });
              })
-        .def("set_mesh", set_mesh)
+        .def("set_mesh", set_geometry<Mesh>)
+        .def("set_points", set_geometry<Points>)
+        .def("set_lines", set_geometry<Lines>)
         .def("set_name", [](LiveModel& live, std::uint32_t id,
                             const std::string& name) { live.set_name(ObjectId{id}, name); })
         .def("add_note", &LiveModel::add_note);
@@ -153,6 +235,10 @@ void bind_facts(nb::class_<LiveModel>& models) {
         .def("objects", [](Self model) { return bytes_of(model->scene.objects()); })
         .def("contains", [](Self model, Id id) { return model->scene.contains(ObjectId{id}); })
         .def("mesh", [](Self model, Id id) { return model->scene.mesh(ObjectId{id}); })
+        .def("points", [](Self model, Id id) { return model->scene.points(ObjectId{id}); })
+        .def("lines", [](Self model, Id id) { return model->scene.lines(ObjectId{id}); })
+        .def("kind",
+             [](Self model, Id id) { return static_cast<int>(model->scene.kind(ObjectId{id})); })
         .def("transform", [](Self model, Id id) { return model->scene.transform(ObjectId{id}); })
         .def("is_visible", [](Self model, Id id) { return model->scene.is_visible(ObjectId{id}); })
         .def("mask", [](Self model, Id id) { return model->scene.mask(ObjectId{id}); })
@@ -163,36 +249,41 @@ void bind_facts(nb::class_<LiveModel>& models) {
              [](LiveModel& model, const std::string& name) {
                  return static_cast<std::int32_t>(model.find(name));
              })
+        .def("find_all", find_all, nb::arg().none(), nb::arg().none())
+        .def("materials",
+             [](Self model, Id id) {
+                 return list_of(model->labels[ObjectId{id}].materials.names());
+             })
         .def("bounds",
              [](Self model) {
                  const Scene scene = model->scene;
                  const Interruptible interruptible;
                  return scene.bounds();
              })
-        .def("triangle_count",
-             [](Self model) {
-                 const Scene scene = model->scene;
-                 const Interruptible interruptible;
-                 std::size_t count = 0;
-                 for_each_object(
-                     scene, [&](ObjectId object) { count += scene.mesh(object).triangle_count(); });
-                 return count;
-             })
-        .def("notes", [](Self model) {
-            nb::list notes;
-            for (const std::string& note : *model->notes) notes.append(text_of(note));
-            return notes;
-        });
+        .def("count_parts", count_parts)
+        .def("notes", [](Self model) { return list_of(*model->notes); });
 }
 
 }  // namespace
 
 void bind_model(nb::module_& module) {
     nb::class_<io::LoadOptions>(module, "LoadOptions")
-        .def(nb::init<unsigned, bool, bool, bool, std::uint32_t>());
+        .def_static("make", [](unsigned threads, bool attributes, bool allow_outside_files,
+                               bool keep_units_and_axes, std::uint32_t memory_limit_mib,
+                               bool points_and_lines, bool cutouts, int split) {
+            return io::LoadOptions{threads,
+                                   attributes,
+                                   allow_outside_files,
+                                   keep_units_and_axes,
+                                   memory_limit_mib,
+                                   points_and_lines,
+                                   cutouts,
+                                   static_cast<io::Split>(split)};
+        });
     nb::class_<Snapshot>(module, "Snapshot")
         .def("for_results", &Snapshot::for_results)
         .def("number_in_file", number_in_file)
+        .def("materials_of", materials_of)
         .def("name", [](const Snapshot& model, std::uint32_t id) {
             return text_of(model.labels[ObjectId{id}].name);
         });

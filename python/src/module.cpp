@@ -14,7 +14,7 @@ namespace {
 
 // raypick/_records.py spells out these layouts.
 static_assert(sizeof(Ray) == 48 && sizeof(Hit) == 20);
-static_assert(sizeof(NearHit) == 56 && sizeof(Snap) == 72 && sizeof(NearestPoint) == 48);
+static_assert(sizeof(NearHit) == 56 && sizeof(Snap) == 80 && sizeof(NearestPoint) == 48);
 static_assert(sizeof(EntityHit) == 56 && sizeof(ImagePoint) == 32);
 
 const char* name_of(ErrorCode code) {
@@ -86,7 +86,9 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     module.def("max_triangles", [] { return max_triangles; });
 
     bind_camera(module);
+    bind_cutouts(module);
     bind_mesh(module);
+    bind_points_and_lines(module);
     bind_model(module);
     bind_hierarchy(module);
     bind_queries(module);

@@ -7,6 +7,8 @@ namespace raypick::python {
 
 void bind_camera(nb::module_& module);
 void bind_mesh(nb::module_& module);
+void bind_cutouts(nb::module_& module);
+void bind_points_and_lines(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_hierarchy(nb::module_& module);
 void bind_queries(nb::module_& module);

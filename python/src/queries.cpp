@@ -1,4 +1,5 @@
 // The queries. Batches take a snapshot of the scene, and fill arrays that the package allocated.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -25,7 +26,7 @@ using Model = const Snapshot&;
 using Options = const OwnedQuery&;
 using Rays = std::span<const Ray>;
 using Pixels = std::span<const glm::vec2>;
-using Points = std::span<const glm::dvec3>;
+using WorldPoints = std::span<const glm::dvec3>;
 
 // Reads an array of `count` numbers of a usual type, or with a count of 1, a NumPy scalar.
 bool read_array(nb::handle source, Py_ssize_t count, double* numbers) {
@@ -156,15 +157,24 @@ void bind_picks(nb::module_& module) {
         });
     });
     module.def("pick_near", [](Model model, const Camera& camera, Pixels cursors, float radius_px,
-                               Options options, std::span<NearHit> hits) {
+                               std::uint32_t targets, Options options, std::span<NearHit> hits) {
         run_query(options, [&](const Query& query) {
-            pick_near(model.scene, camera, cursors, hits, {radius_px}, query);
+            pick_near(model.scene, camera, cursors, hits, {radius_px, targets}, query);
         });
     });
-    module.def("snap", [](Model model, const Camera& camera, Pixels cursors, int to,
-                          float radius_px, Options options, std::span<Snap> snaps) {
+    nb::class_<SnapOptions>(module, "SnapOptions")
+        .def_static(
+            "make",
+            [](int to, float radius_px, std::uint32_t targets, std::optional<double> crease_angle,
+               bool section_edges) {
+                return SnapOptions{static_cast<SnapTo>(to), radius_px, targets, crease_angle,
+                                   section_edges};
+            },
+            nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+    module.def("snap", [](Model model, const Camera& camera, Pixels cursors, const SnapOptions& how,
+                          Options options, std::span<Snap> snaps) {
         run_query(options, [&](const Query& query) {
-            snap(model.scene, camera, cursors, snaps, {static_cast<SnapTo>(to), radius_px}, query);
+            snap(model.scene, camera, cursors, snaps, how, query);
         });
     });
 }
@@ -207,31 +217,31 @@ void bind_selection(nb::module_& module) {
 }
 
 void bind_points(nb::module_& module) {
-    module.def("nearest_point", [](Model model, Points points, double max_distance, Options options,
-                                   std::span<NearestPoint> nearest) {
+    module.def("nearest_point", [](Model model, WorldPoints points, double max_distance,
+                                   Options options, std::span<NearestPoint> nearest) {
         run_query(options, [&](const Query& query) {
             nearest_point(model.scene, points, nearest, {max_distance}, query);
         });
     });
     module.def("enclosing_object",
-               [](Model model, Points points, Options options, std::span<ObjectId> objects) {
+               [](Model model, WorldPoints points, Options options, std::span<ObjectId> objects) {
                    run_query(options, [&](const Query& query) {
                        enclosing_object(model.scene, points, objects, query);
                    });
                });
-    module.def("inside", [](Model model, Points points, int rule, Options options,
+    module.def("inside", [](Model model, WorldPoints points, int rule, Options options,
                             std::span<std::uint8_t> is_inside) {
         run_query(options, [&](const Query& query) {
             inside(model.scene, points, is_inside, static_cast<InsideRule>(rule), query);
         });
     });
     module.def("winding_number",
-               [](Model model, Points points, Options options, std::span<double> numbers) {
+               [](Model model, WorldPoints points, Options options, std::span<double> numbers) {
                    run_query(options, [&](const Query& query) {
                        winding_number(model.scene, points, numbers, query);
                    });
                });
-    module.def("signed_distance", [](Model model, Points points, int rule, double max_distance,
+    module.def("signed_distance", [](Model model, WorldPoints points, int rule, double max_distance,
                                      Options options, std::span<double> distances) {
         run_query(options, [&](const Query& query) {
             signed_distance(model.scene, points, distances,
@@ -277,20 +287,21 @@ void bind_queries(nb::module_& module) {
             "make",
             [](unsigned threads, std::uint32_t mask, int cull, std::span<const glm::dvec4> planes,
                nb::handle skips, nb::handle filter, bool bounds_only, bool from_surface,
-               bool to_surface) {
+               bool to_surface, bool cap_sections) {
                 return OwnedQuery{{.threads = threads,
                                    .mask = mask,
                                    .cull = static_cast<Cull>(cull),
                                    .skips = nb::cast<std::span<const Skip>>(skips),
                                    .bounds_only = bounds_only,
                                    .from_surface = from_surface,
-                                   .to_surface = to_surface},
+                                   .to_surface = to_surface,
+                                   .cap_sections = cap_sections},
                                   {planes.begin(), planes.end()},
                                   nb::borrow(skips),
                                   nb::borrow(filter)};
             },
             nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-            nb::arg(), nb::arg());
+            nb::arg(), nb::arg(), nb::arg());
     bind_rays(module);
     bind_picks(module);
     bind_selection(module);

@@ -45,6 +45,12 @@ def square_camera():
     return raypick.Camera(fov=90, width=100, height=100, near_plane=1)
 
 
+def plan_camera():
+    """At z = 5, looking along -z. Pixel (x, y) sees the point (x / 10, 5 - y / 10)."""
+    eye, target = (2.45, 2.05, 5), (2.45, 2.05, 0)
+    return raypick.Camera.orthographic(eye, target, (0, 1, 0), view_height=6, width=50, height=60)
+
+
 def pixels_of(camera):
     return np.stack(np.meshgrid(np.arange(camera.width), np.arange(camera.height)), -1)
 

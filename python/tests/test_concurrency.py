@@ -116,12 +116,25 @@ def test_ctrl_c_stops_a_slow_query(ctrl_c):
     assert scene.nearest_point((1, 1, 5)).distance == 5
 
 
+@pytest.mark.parametrize("kind", ["Points", "Lines"])
+def test_ctrl_c_stops_a_build_of_points_or_lines(ctrl_c, kind):
+    positions = np.random.default_rng(1).random((4_000_000, 3), "f4")
+    segments = [np.arange(len(positions), dtype="i4")] if kind == "Lines" else []
+    built = []
+    with pytest.raises(KeyboardInterrupt):
+        ctrl_c(0.001)
+        # `extend` runs no signal handler itself, so it would keep a build that had gone on.
+        arguments = ([each] for each in (positions, False, *segments, 1, 1))
+        built.extend(map(getattr(raypick._native, kind).build, *arguments))
+    assert not built
+
+
 def test_ctrl_c_leaves_a_large_edit_undone(ctrl_c):
     scene, matrices = scene_of(triangle()), np.tile(np.eye(4), (1_000_000, 1, 1))
     mesh = triangle()._native
     with pytest.raises(KeyboardInterrupt):
         ctrl_c(0.001)
-        scene._model.add(mesh, matrices)
+        scene._model.add_mesh(mesh, matrices)
     assert scene.id_count == 1
 
 
@@ -130,7 +143,7 @@ def test_an_edit_by_a_signal_handler_is_not_lost_in_a_large_edit(ctrl_c):
     mesh = triangle()._native
     signal.signal(signal.SIGVTALRM, lambda *_: scene.add(triangle(), name="late"))
     ctrl_c(0.001)
-    first = scene._model.add(mesh, matrices)
+    first = scene._model.add_mesh(mesh, matrices)
     assert (first, scene.find("late"), scene.object_count) == (1, 0, 200_001)
 
 

@@ -10,7 +10,7 @@ import dask.array as da
 import distributed
 import numpy as np
 import pytest
-from helpers import ROOT, lidar, pixels_of, random_rays, sensors_on
+from helpers import ROOT, cube, lidar, pixels_of, plan_camera, random_rays, scene_of, sensors_on
 
 import raypick
 from raypick.dask import SharedScene
@@ -43,6 +43,16 @@ def test_contacts_reach_the_workers(harbour, shared):
     blocked = shared.occluded(points, up, from_surface=True).compute()
     assert (blocked == harbour.occluded(points, up, from_surface=True)).all()
     assert (blocked != harbour.occluded(points, up)).any()
+
+
+def test_points_and_caps_reach_the_workers(client):
+    scene = scene_of(cube(), raypick.Points([(3, 3, 0)], 5))
+    caps = {"section_planes": [(0, 0, -1, 1)], "cap_sections": True}
+    expected = scene.pick_image(plan_camera(), **caps)
+    assert expected.is_cap.any() and (expected.object == 1).any()
+    with SharedScene(scene, client) as shared:
+        images = shared.pick_images([plan_camera()], fields=[*FIELDS, "is_cap"], **caps).compute()
+    assert_same_bits(images[0], expected)
 
 
 def test_rays_in_any_chunks_give_the_bits_of_one_machine(harbour, shared):

@@ -308,8 +308,15 @@ def test_a_trimesh_scene_keeps_its_names_nodes_and_instances(harbour, camera):
     scene = raypick.from_trimesh(source)
     found, expected = scene.pick_image(camera), harbour.pick_image(camera)
     assert_allclose(found.t, expected.t, rtol=1e-4)
-    assert_array_equal(found.name, expected.name)
+    # trimesh makes a numbered node of each primitive, where a glTF node has several.
+    assert_array_equal(
+        np.frompyfunc(lambda name: name.split("_")[0], 1, 1)(found.name), expected.name
+    )
     assert scene.mesh(scene.find("post 1")) == scene.mesh(scene.find("post 2"))
     nodes = scene.hierarchy
     assert nodes.name(nodes.parent(nodes.find("yacht 1 mast"))) == "yacht 1"
-    assert scene.notes == ["'cloud' is a PointCloud, and was left out"]
+    assert sorted(scene.notes) == [
+        "'cloud' is a PointCloud, and was left out",
+        "'lamps_2' is a PointCloud, and was left out",
+        "'power line_2' is a Path3D, and was left out",
+    ]
