@@ -2,12 +2,15 @@ find_package(Threads REQUIRED)
 
 add_executable(raypick_cli
   arguments.cpp command_line.cpp console.cpp main.cpp models.cpp tracer.cpp values.cpp view.cpp
-  commands/bench.cpp commands/cast.cpp commands/exposure.cpp commands/info.cpp
-  commands/load_models.cpp commands/nearest.cpp commands/pack.cpp commands/pick.cpp
-  commands/render.cpp commands/select.cpp commands/verify.cpp
+  visible_model.cpp
+  commands/bench.cpp commands/cast.cpp commands/exposure.cpp commands/hide_materials.cpp
+  commands/info.cpp commands/load_models.cpp commands/names.cpp commands/nearest.cpp
+  commands/pack.cpp commands/pick.cpp commands/render.cpp commands/select.cpp commands/targets.cpp
+  commands/verify.cpp
   output/aligner.cpp output/cell_text.cpp output/destination.cpp output/output.cpp
   output/report.cpp output/results.cpp output/writer.cpp
-  render/channels.cpp render/overlay.cpp render/palette.cpp render/png.cpp render/shading.cpp)
+  render/channels.cpp render/eye_dome.cpp render/overlay.cpp render/palette.cpp render/png.cpp
+  render/shading.cpp)
 raypick_configure(raypick_cli)
 set_target_properties(raypick_cli PROPERTIES
   OUTPUT_NAME raypick

@@ -12,6 +12,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/table_format.hpp"
+#include "raypick/io/model.hpp"
 #include "raypick/io/tables.hpp"
 #include "raypick/query.hpp"
 
@@ -25,6 +26,12 @@ struct CommonArguments {
     bool allow_outside_files = false;
     bool keep_units_and_axes = false;
     std::uint32_t memory_limit_mib = 0;
+    bool points_and_lines = false;
+    bool cutouts = false;
+    io::Split split = io::Split::none;
+    std::optional<float> point_size_px;
+    std::optional<float> line_width_px;
+    bool with_material = false;  // Only the commands that call `add_material_option` set this.
     std::filesystem::path output;
     std::optional<TableFormat> format;
     unsigned threads = 0;
@@ -36,6 +43,9 @@ struct CommonArguments {
 Option add_common_options(Options& options, CommonArguments& arguments,
                           const char* output_help = "Write to this file: .csv, .json or .npy");
 
+Option add_material_option(Options& options, CommonArguments& arguments,
+                           const char* help = "Add a column with the material's name");
+
 // A query that Embree cannot answer calls this, which throws `UsageError` for --backend embree.
 void refuse_embree(const CommonArguments& arguments);
 
@@ -44,16 +54,22 @@ struct FilterArguments {
     Cull cull = Cull::none;
     std::vector<glm::dvec4> section_planes;
     std::vector<std::string> hidden;
+    std::vector<std::string> hidden_materials;
     std::uint32_t mask = all_layers;
     bool bounds_only = false;
+    bool cap_sections = false;
     bool from_surface = false;
     bool to_surface = false;
 };
 
-// A query by points has no direction, so it does without --cull.
-void add_ray_filter_options(Options& options, FilterArguments& filters);
-void add_point_filter_options(Options& options, FilterArguments& filters);
-void add_bounds_only_option(Options& options, FilterArguments& filters);
+// Each adds those of the one before and more, and returns --section. A query by points has no
+// direction, so it does without --cull, and the oracle has neither boxes nor caps.
+Option add_point_filter_options(Options& options, FilterArguments& filters);
+Option add_oracle_filter_options(Options& options, FilterArguments& filters);
+Option add_ray_filter_options(Options& options, FilterArguments& filters);
+
+// Calls `refuse_embree` if the filters ask for what Embree lacks.
+void check_backend(const CommonArguments& arguments, const FilterArguments& filters);
 
 // The query borrows the section planes.
 Query make_query(const FilterArguments& filters, unsigned threads);

@@ -1,6 +1,7 @@
 #include "cli/tracer.hpp"
 
 #include "cli/console.hpp"
+#include "cli/models.hpp"
 #include "raypick/error.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"
@@ -14,6 +15,7 @@ Tracer::Tracer(const Scene& scene, Backend backend, unsigned threads) : scene_(s
         throw Error(ErrorCode::unsupported,
                     "--backend embree: this raypick was built without Embree");
     }
+    note_points_and_lines(scene, "Embree sees no points or lines");
     const Progress progress("building in Embree");
     embree_.emplace(scene, oracle::EmbreeOptions{.threads = threads});
 }

@@ -175,7 +175,7 @@ std::size_t count_pixels(const Camera& camera) {
 
 std::string locate_model(const Camera& camera, const Scene& scene) {
     const Aabb bounds = scene.bounds();
-    if (bounds.empty()) return "the model has no triangles to hit";
+    if (bounds.empty()) return "the model has no triangles, points or lines to hit";
     const ImagePoint centre = camera.project(bounds.centre());
     const std::string place =
         centre.depth <= 0 || std::isnan(centre.pixel.x)

@@ -28,6 +28,12 @@ struct CameraArguments {
     double near_plane = 0;
     double far_plane = std::numeric_limits<double>::infinity();
     std::optional<glm::ivec2> size;
+
+    // Lists the files that the camera may be read from, and a command's `other` input.
+    [[nodiscard]] std::vector<std::filesystem::path> input_files(
+        const std::filesystem::path& other = {}) const {
+        return {other, file, colmap.cameras, colmap.images};
+    }
 };
 
 // Returns the options that it added.

@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/report.hpp"
 #include "cli/view.hpp"
@@ -63,12 +64,12 @@ ReportRow timing_row(const std::string& work, const oracle::Timing& timing) {
 }
 
 int run_bench(const BenchArguments& arguments) {
-    check_table_output(arguments, {arguments.camera.file, arguments.camera.colmap.cameras,
-                                   arguments.camera.colmap.images});
+    check_table_output(arguments, arguments.camera.input_files());
     Output output(arguments.output);
     const io::Model model = load_models(arguments);
     oracle::Benchmark benchmark(
-        model.scene, make_camera(arguments.camera, model.scene),
+        without_points_and_lines(model.scene, arguments.threads),
+        make_camera(arguments.camera, model.scene),
         {.threads = arguments.threads, .rounds = arguments.rounds, .rays = arguments.count});
 
     const std::vector<std::string> work = chosen_work(arguments.work);

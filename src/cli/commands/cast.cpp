@@ -5,6 +5,7 @@
 #include "cli/bad_queries.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
+#include "cli/models.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/results.hpp"
 #include "cli/query_stream.hpp"
@@ -25,13 +26,15 @@ void add_cast_options(Options& options, CastArguments& arguments) {
     add_query_file_options(options, arguments.queries, "--rays", io::ray_columns.synopsis)
         .required();
     const Option all = add_all_hits_options(options, arguments.all);
-    options.flag("--any", "Only whether each ray hits", arguments.any).excludes(all);
+    const Option material = add_material_option(options, arguments);
+    options.flag("--any", "Only whether each ray hits", arguments.any)
+        .excludes(all)
+        .excludes(material);
     add_ray_filter_options(options, arguments.filters);
     options.flag("--from-surface", "Pass through the faces that a ray starts on",
                  arguments.filters.from_surface);
     options.flag("--to-surface", "Pass through the faces that a ray ends on, at tmax",
                  arguments.filters.to_surface);
-    add_bounds_only_option(options, arguments.filters);
     add_common_options(options, arguments);
 }
 
@@ -43,23 +46,25 @@ bool is_bad_ray(const Ray& ray) {
 }
 
 int run_cast(const CastArguments& arguments) {
-    if (arguments.all.wanted || arguments.filters.bounds_only) refuse_embree(arguments);
+    if (arguments.all.wanted) refuse_embree(arguments);
+    check_backend(arguments, arguments.filters);
     check_table_output(arguments, {arguments.queries.path});
     QueryStream<Ray> stream(arguments.queries, io::ray_columns, arguments.threads);
     Output output(arguments.output);
-    const io::Model model = load_models(arguments, arguments.filters.hidden);
+    const io::Model model = load_models(arguments, arguments.filters);
     const Tracer tracer(model.scene, arguments.backend, arguments.threads);
     const Query query = make_query(arguments.filters, arguments.threads);
 
     HitTable table(arguments, output, model,
-                   arguments.any ? std::vector<ResultColumn>() : HitTable::hit_columns());
+                   arguments.any ? std::vector<ResultColumn>() : HitTable::hit_columns(),
+                   query.cap_sections && !arguments.any);
     BadQueries bad;
     bool any_ends = !arguments.filters.to_surface;
     std::vector<Hit> hits;
     std::vector<std::uint8_t> blocked;
     stream.for_each_batch(!output.is_terminal(), [&](std::span<const Ray> rays) {
         const auto print = [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
-            table.print_hit(printer, hit, surface(model.scene, rays[row], hit));
+            table.print_hit(printer, hit, surface(model.scene, rays[row], hit, query));
         };
         bad.check(rays, is_bad_ray);
         any_ends = any_ends || std::any_of(rays.begin(), rays.end(),
@@ -89,6 +94,8 @@ int run_cast(const CastArguments& arguments) {
     if (table.all_missed()) {
         print_note("hint: every ray missed; the model spans " + rounded(model.scene.bounds()) +
                    ", and dx,dy,dz is a direction, not an end point");
+        note_points_and_lines(model.scene,
+                              "hint: rays never meet points and lines; pick and nearest do");
     }
     return 0;
 }

@@ -9,6 +9,7 @@
 #include "cli/bad_queries.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
+#include "cli/models.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/writer.hpp"
 #include "cli/query_stream.hpp"
@@ -41,7 +42,6 @@ void add_exposure_options(Options& options, ExposureArguments& arguments) {
     options.value("--max-distance", "D", "Nothing farther than this casts a shadow",
                   [&](auto text) { arguments.max_distance = parse_non_negative(text); });
     add_ray_filter_options(options, arguments.filters);
-    add_bounds_only_option(options, arguments.filters);
     add_common_options(options, arguments);
 }
 
@@ -103,7 +103,7 @@ int run_exposure(const ExposureArguments& arguments) {
     const Sky sky = read_sky(arguments);
     Sensors stream(arguments.points, io::sensor_columns, arguments.threads);
     Output output(arguments.output);
-    const io::Model model = load_models(arguments, arguments.filters.hidden);
+    const io::Model model = load_models(arguments, arguments.filters);
     const Query query = make_query(arguments.filters, arguments.threads);
 
     TableWriter writer(output, choose_format(arguments, output),
@@ -145,13 +145,14 @@ int run_exposure(const ExposureArguments& arguments) {
     // A column with an unknown name is passed over, so the sums say what they were made of.
     if (std::ranges::all_of(sky.weights, [](double weight) { return weight == 1; }))
         print_note("each direction counts 1; a column named weight would change that");
+    note_points_and_lines(model.scene, "points and lines cast no shadows");
     if (normals.are_absent())
         print_note("each point sees all round; columns named nx, ny and nz would change that");
     bad.warn("point", "with a value that is not finite, or a normal of zero,", "can see nothing");
     if (done > 0 && !saw_any) {
         print_note(
             "hint: no point sees any direction; directions go from the points towards the "
-            "sky, and glass casts a shadow unless --hide leaves it out");
+            "sky, and glass casts a shadow unless --hide-material leaves it out");
     }
     return 0;
 }

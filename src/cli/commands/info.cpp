@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "cli/arguments.hpp"
@@ -22,16 +23,17 @@ namespace raypick::cli {
 namespace {
 
 void add_info_options(Options& options, CommonArguments& arguments) {
+    add_material_option(options, arguments, "Instead, a row for each material of each object");
     add_common_options(options, arguments, "Write to this file");
 }
 
 struct ModelFacts {
     std::size_t meshes = 0;
     // These three count a mesh once for each object that shows it.
-    std::size_t triangles = 0;
+    PartCounts parts;
     std::size_t bad_triangles = 0;
     std::size_t open_edges = 0;
-    // These four count each mesh once.
+    // These four count each mesh once. The bytes include those of points and lines.
     std::size_t mesh_triangles = 0;
     std::size_t mesh_vertices = 0;
     std::size_t tree_bytes = 0;
@@ -43,7 +45,20 @@ ModelFacts gather_facts(const Scene& scene) {
     ModelFacts facts;
     facts.bad_by_object.resize(scene.id_count());
     std::unordered_map<Mesh, std::size_t> bad_by_mesh;
+    std::unordered_set<Points> points;
+    std::unordered_set<Lines> lines;
+    const auto add_bytes = [&](const auto& geometry) {
+        facts.tree_bytes += geometry.tree_bytes();
+        facts.source_bytes += geometry.source_bytes();
+    };
+    facts.parts = count_parts(scene);
     for (const ObjectId object : scene.objects()) {
+        const ObjectKind kind = scene.kind(object);
+        if (kind == ObjectKind::points && points.insert(scene.points(object)).second)
+            add_bytes(scene.points(object));
+        if (kind == ObjectKind::lines && lines.insert(scene.lines(object)).second)
+            add_bytes(scene.lines(object));
+        if (kind != ObjectKind::triangles) continue;
         const Mesh mesh = scene.mesh(object);
         const auto [bad, is_new] = bad_by_mesh.try_emplace(mesh);
         if (is_new) {
@@ -51,10 +66,8 @@ ModelFacts gather_facts(const Scene& scene) {
             ++facts.meshes;
             facts.mesh_triangles += mesh.triangle_count();
             facts.mesh_vertices += mesh.vertex_count();
-            facts.tree_bytes += mesh.tree_bytes();
-            facts.source_bytes += mesh.source_bytes();
+            add_bytes(mesh);
         }
-        facts.triangles += mesh.triangle_count();
         facts.bad_triangles += bad->second;
         facts.open_edges += mesh.count_open_edges();
         facts.bad_by_object[static_cast<std::size_t>(object)] = bad->second;
@@ -84,21 +97,20 @@ std::vector<std::pair<NodeId, std::size_t>> nodes_in_order(const Hierarchy& hier
 std::string describe_objects(const io::Model& model, const ModelFacts& facts,
                              const std::vector<ObjectId>& objects) {
     if (objects.empty()) return "";
-    std::size_t triangles = 0;
+    PartCounts parts;
     std::size_t bad = 0;
     bool shown = false;
     for (const ObjectId object : objects) {
-        triangles += model.scene.mesh(object).triangle_count();
+        parts += count_parts(model.scene, object);
         bad += facts.bad_by_object[static_cast<std::size_t>(object)];
         shown = shown || model.scene.is_visible(object);
     }
     const auto first = static_cast<std::uint32_t>(objects[0]);
-    return fmt::format("  ({}, {}{}{})",
-                       objects.size() == 1
-                           ? fmt::format("object {}", first)
-                           : fmt::format("{} objects from {}", objects.size(), first),
-                       counted(triangles, "triangle"), bad > 0 ? fmt::format(", {} bad", bad) : "",
-                       shown ? "" : ", hidden");
+    return fmt::format(
+        "  ({}, {}{}{})",
+        objects.size() == 1 ? fmt::format("object {}", first)
+                            : fmt::format("{} objects from {}", objects.size(), first),
+        parts.text(), bad > 0 ? fmt::format(", {} bad", bad) : "", shown ? "" : ", hidden");
 }
 
 // Lists the objects that a node holds, less those that a pack's scene has removed.
@@ -140,7 +152,11 @@ std::string info_text(const io::Model& model, const ModelFacts& facts) {
         text += fmt::format("{:<17}{}\n", title, value);
     };
     add("objects", std::to_string(model.scene.object_count()));
-    add("triangles", std::to_string(facts.triangles));
+    add("triangles", std::to_string(facts.parts.triangles));
+    if (facts.parts.has_points_or_lines()) {
+        add("segments", std::to_string(facts.parts.segments));
+        add("points", std::to_string(facts.parts.points));
+    }
     add("bad triangles",
         std::to_string(facts.bad_triangles) +
             (facts.bad_triangles > 0 ? " (no area, or not finite: never hit)" : ""));
@@ -185,7 +201,7 @@ std::string info_json(const io::Model& model, const ModelFacts& facts) {
         names += (names.empty() ? "" : ", ") + json_text(name);
     }
     add("objects", model.scene.object_count());
-    add("triangles", facts.triangles);
+    add("triangles", facts.parts.triangles);
     add("bounds", box.empty() ? "null"
                               : fmt::format("[[{}, {}, {}], [{}, {}, {}]]", box.min.x, box.min.y,
                                             box.min.z, box.max.x, box.max.y, box.max.z));
@@ -201,6 +217,10 @@ std::string info_json(const io::Model& model, const ModelFacts& facts) {
     add("embree", oracle::has_embree() ? json_text(oracle::embree_version()) : "null");
     add("names", "[" + names + "]");
     add("nodes", nodes_json(model));
+    if (facts.parts.has_points_or_lines()) {
+        add("segments", facts.parts.segments);
+        add("points", facts.parts.points);
+    }
     return text + "\n}\n";
 }
 
@@ -213,15 +233,48 @@ void write_object_table(Output& output, TableFormat format, const io::Model& mod
     for (const char* title : {"min_x", "min_y", "min_z", "max_x", "max_y", "max_z"}) {
         columns.push_back({title, CellType::f64});
     }
+    const bool with_marks = facts.parts.has_points_or_lines();
+    if (with_marks)
+        columns.insert(columns.end(), {{"segments", CellType::count}, {"points", CellType::count}});
     const std::vector<ObjectId> objects = model.scene.objects();
     TableWriter writer(output, format, columns, object_names(model), threads);
     writer.write(objects.size(), [&](std::size_t row, RowPrinter& printer) {
         print_object(printer, objects[row]);
-        printer.count(model.scene.mesh(objects[row]).triangle_count());
+        const PartCounts parts = count_parts(model.scene, objects[row]);
+        printer.count(parts.triangles);
         printer.count(facts.bad_by_object[static_cast<std::size_t>(objects[row])]);
         const Aabb box = model.scene.world_bounds(objects[row]);
-        for (int i = 0; i < 6 && !box.empty(); ++i)
-            printer.f64(i < 3 ? box.min[i] : box.max[i - 3]);
+        for (int i = 0; i < 6; ++i)
+            box.empty() ? printer.empty() : printer.f64(i < 3 ? box.min[i] : box.max[i - 3]);
+        if (!with_marks) return;
+        printer.count(parts.segments);
+        printer.count(parts.points);
+    });
+    writer.finish();
+}
+
+void write_material_table(Output& output, const CommonArguments& arguments,
+                          const io::Model& model) {
+    // Each row is an object, and the first triangle with one of its materials.
+    std::vector<std::pair<ObjectId, std::uint32_t>> rows;
+    for (const ObjectId object : model.scene.objects()) {
+        const auto id = static_cast<std::size_t>(object);
+        if (id >= model.sources.size()) break;
+        std::uint32_t next = 0;  // The materials are numbered in the order of their first runs.
+        for (const io::MaterialRun& run : model.sources[id].materials.runs()) {
+            if (run.material != next) continue;
+            rows.emplace_back(object, run.first_triangle);
+            ++next;
+        }
+    }
+    std::vector<ResultColumn> columns;
+    add_object_columns(columns);
+    const TableNames names(arguments, model);
+    TableWriter writer(output, choose_format(arguments, output), names.with_material(columns),
+                       names.all(), arguments.threads);
+    writer.write(rows.size(), [&](std::size_t row, RowPrinter& printer) {
+        print_object(printer, rows[row].first);
+        names.print_material(printer, rows[row].first, rows[row].second);
     });
     writer.finish();
 }
@@ -230,6 +283,10 @@ int run_info(const CommonArguments& arguments) {
     check_table_output(arguments);
     Output output(arguments.output);
     const io::Model model = load_models(arguments, {}, Attributes::keep);
+    if (arguments.with_material) {
+        write_material_table(output, arguments, model);
+        return 0;
+    }
     const ModelFacts facts = gather_facts(model.scene);
 
     TableFormat format = choose_format(arguments, output);

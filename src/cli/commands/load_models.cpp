@@ -1,67 +1,69 @@
 #include "cli/commands/load_models.hpp"
 
-#include <string_view>
+#include <string>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
+#include "cli/commands/hide_materials.hpp"
+#include "cli/commands/names.hpp"
 #include "cli/console.hpp"
 #include "cli/output/destination.hpp"
 #include "io/model/load.hpp"
-#include "io/printable.hpp"
-#include "raypick/hierarchy.hpp"
 
 namespace raypick::cli {
 namespace {
 
-// It visits each object and node once, however many names there are and however they nest.
-void hide_named(io::Model& model, std::span<const std::string> names) {
-    std::unordered_map<std::string_view, bool> is_found;
-    for (const std::string& name : names) is_found.emplace(name, false);
-    const auto find = [&](std::string_view name) {
-        const auto entry = is_found.find(name);
-        if (entry != is_found.end()) entry->second = true;
-        return entry != is_found.end();
-    };
-
-    std::vector<ObjectId> hidden = model.scene.objects();
-    std::erase_if(hidden, [&](ObjectId object) { return !find(model.name(object)); });
-    const Hierarchy& nodes = model.hierarchy;
-    for (std::vector<std::pair<NodeId, bool>> pending = {{no_node, false}}; !pending.empty();) {
-        const auto [node, is_hidden] = pending.back();
-        pending.pop_back();
-        for (const NodeId child : nodes.children(node)) {
-            pending.emplace_back(child, find(nodes.name(child)) || is_hidden);
-        }
-        if (!is_hidden) continue;
-        for (const ObjectId object : nodes.objects(node)) {
-            if (model.scene.contains(object)) hidden.push_back(object);
+// Instances go on sharing their points or lines, so that a pack holds each once.
+void resize_points_and_lines(Scene& scene, const CommonArguments& arguments) {
+    if (!arguments.point_size_px && !arguments.line_width_px) return;
+    std::unordered_map<Points, Points> points;
+    std::unordered_map<Lines, Lines> lines;
+    for (const ObjectId object : scene.objects()) {
+        if (arguments.point_size_px && scene.kind(object) == ObjectKind::points) {
+            const Points old = scene.points(object);
+            scene.set_points(
+                object,
+                points.try_emplace(old, old.with_size(*arguments.point_size_px)).first->second);
+        } else if (arguments.line_width_px && scene.kind(object) == ObjectKind::lines) {
+            const Lines old = scene.lines(object);
+            scene.set_lines(
+                object,
+                lines.try_emplace(old, old.with_width(*arguments.line_width_px)).first->second);
         }
     }
-    for (const std::string& name : names) {
-        if (is_found[name]) continue;
-        throw UsageError("--hide: no object or node is named " + io::excerpt(name));
-    }
-    model.scene.set_visible(hidden, false);
+    const std::string advice =
+        arguments.points_and_lines ? "" : "; --points-and-lines reads any that its files have";
+    if (arguments.point_size_px && points.empty())
+        print_note("hint: --point-size changed nothing, as the model has no points" + advice);
+    if (arguments.line_width_px && lines.empty())
+        print_note("hint: --line-width changed nothing, as the model has no lines" + advice);
 }
 
 }  // namespace
 
-io::Model load_models(const CommonArguments& arguments, std::span<const std::string> hidden,
+io::Model load_models(const CommonArguments& arguments, const FilterArguments& filters,
                       Attributes attributes, const std::filesystem::path& other_output) {
     const Progress progress("loading");
     const io::LoadOptions options{.threads = arguments.threads,
                                   .attributes = attributes == Attributes::keep,
                                   .allow_outside_files = arguments.allow_outside_files,
                                   .keep_units_and_axes = arguments.keep_units_and_axes,
-                                  .memory_limit_mib = arguments.memory_limit_mib};
+                                  .memory_limit_mib = arguments.memory_limit_mib,
+                                  .points_and_lines = arguments.points_and_lines,
+                                  .cutouts = arguments.cutouts,
+                                  .split = arguments.split};
     std::vector<std::filesystem::path> side_files;
     io::Model model = io::load_with_side_files(arguments.models, options, side_files);
     check_not_replaced(side_files, arguments.output);
     if (!other_output.empty()) check_not_replaced(side_files, other_output);
 
     for (const std::string& note : model.notes) print_note(note);
-    if (!hidden.empty()) hide_named(model, hidden);
+    resize_points_and_lines(model.scene, arguments);
+    model.scene.set_visible(objects_named(model, filters.hidden, "--hide"), false);
+    if (!filters.hidden_materials.empty()) {
+        hide_materials(model, materials_named(model, filters.hidden_materials, "--hide-material"),
+                       arguments.threads);
+    }
     model.scene.commit(arguments.threads);
     return model;
 }

@@ -9,7 +9,6 @@
 #include "cli/bad_queries.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
-#include "cli/models.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/results.hpp"
 #include "cli/query_stream.hpp"
@@ -32,6 +31,7 @@ void add_nearest_options(Options& options, NearestArguments& arguments) {
     options.choice<InsideRule>(
         "--rule", {{"even-odd", InsideRule::even_odd}, {"winding", InsideRule::winding}},
         "What is inside (default: even-odd); winding suits open meshes", arguments.rule);
+    add_material_option(options, arguments);
     add_point_filter_options(options, arguments.filters);
     add_common_options(options, arguments);
 }
@@ -67,12 +67,13 @@ int run_nearest(const NearestArguments& arguments) {
     check_table_output(arguments, {arguments.queries.path});
     QueryStream<glm::dvec3> stream(arguments.queries, io::point_columns, arguments.threads);
     Output output(arguments.output);
-    const io::Model model = load_models(arguments, arguments.filters.hidden);
+    const io::Model model = load_models(arguments, arguments.filters);
     const Query query = make_query(arguments.filters, arguments.threads);
 
     const std::vector<ResultColumn> columns = nearest_columns();
-    TableWriter writer(output, choose_format(arguments, output), columns, object_names(model),
-                       arguments.threads);
+    const TableNames names(arguments, model);
+    TableWriter writer(output, choose_format(arguments, output), names.with_material(columns),
+                       names.all(), arguments.threads);
     BadQueries bad;
     std::vector<NearestPoint> found;
     std::vector<std::uint8_t> is_inside;
@@ -96,6 +97,7 @@ int run_nearest(const NearestArguments& arguments) {
                 for (std::size_t i = 2; i < columns.size(); ++i) printer.empty();
             }
             printer.flag(is_inside[row] != 0);
+            if (found[row]) names.print_material(printer, found[row].object, found[row].triangle);
         });
         done += points.size();
         for (const NearestPoint& nearest : found) found_any = found_any || nearest;

@@ -33,11 +33,14 @@ int run_pack(const CommonArguments& arguments) {
     if (output.is_closed()) return 0;
 
     const std::size_t objects = model.scene.object_count();
-    const std::size_t triangles = count_triangles(model.scene);
+    const PartCounts parts = count_parts(model.scene);
+    ReportRow row = {{"objects", objects}, {"triangles", parts.triangles}, {"bytes", bytes.size()}};
+    if (parts.has_points_or_lines())
+        row.insert(row.end(), {{"segments", parts.segments}, {"points", parts.points}});
     print_summary(arguments,
-                  fmt::format("packed {} and {} in {}", counted(objects, "object"),
-                              counted(triangles, "triangle"), counted(bytes.size(), "byte")),
-                  {{"objects", objects}, {"triangles", triangles}, {"bytes", bytes.size()}});
+                  fmt::format("packed {} and {} in {}", counted(objects, "object"), parts.text(),
+                              counted(bytes.size(), "byte")),
+                  row);
     return 0;
 }
 

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include <numbers>
 #include <optional>
+#include <utility>
 
 #include "cli/arguments.hpp"
 #include "cli/bad_queries.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
+#include "cli/commands/targets.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/results.hpp"
 #include "cli/query_stream.hpp"
@@ -14,6 +17,7 @@
 #include "cli/tracer.hpp"
 #include "cli/view.hpp"
 #include "io/files.hpp"
+#include "io/printable.hpp"
 #include "raypick/all_hits.hpp"
 #include "raypick/pick_near.hpp"
 
@@ -26,10 +30,19 @@ struct PickArguments : CommonArguments {
     AllHitsArguments all;
     std::optional<float> radius_px;
     std::optional<SnapTo> snap;
+    TargetArguments targets;
+    std::optional<double> crease_angle;  // In radians.
+    bool section_edges = false;
     std::filesystem::path overlay;
     CameraArguments camera;
     FilterArguments filters;
 };
+
+double parse_crease_angle(std::string_view text) {
+    const double degrees = parse_number(text);
+    if (degrees >= 0 && degrees <= 180) return degrees / 180 * std::numbers::pi;
+    throw UsageError(io::excerpt(text) + " is not from 0 to 180 degrees");
+}
 
 void add_pick_options(Options& options, PickArguments& arguments) {
     const Option pixel =
@@ -43,18 +56,28 @@ void add_pick_options(Options& options, PickArguments& arguments) {
         .value("--radius", "PX", "On a miss, take the nearest thing within this many pixels",
                [&](auto text) { arguments.radius_px = parse_non_negative(text); })
         .excludes(all);
+    const Option snap =
+        options
+            .choice<SnapTo>("--snap",
+                            {{"vertex", SnapTo::vertex},
+                             {"edge", SnapTo::edge},
+                             {"vertex-or-edge", SnapTo::vertex_or_edge},
+                             {"midpoint", SnapTo::midpoint}},
+                            "Snap to the nearest in sight, within --radius (default: 10)",
+                            arguments.snap)
+            .excludes(all);
     options
-        .choice<SnapTo>("--snap",
-                        {{"vertex", SnapTo::vertex},
-                         {"edge", SnapTo::edge},
-                         {"vertex-or-edge", SnapTo::vertex_or_edge}},
-                        "Snap to the nearest in sight, within --radius (default: 10)",
-                        arguments.snap)
-        .excludes(all);
+        .value("--crease-angle", "DEGREES", "Snap only to open edges, and those that bend by more",
+               [&](auto text) { arguments.crease_angle = parse_crease_angle(text); })
+        .needs(snap);
+    Option section_edges =
+        options.flag("--section-edges", "Also snap to the edges and corners that --section makes",
+                     arguments.section_edges);
+    add_target_options(options, arguments.targets);
+    add_material_option(options, arguments);
     options.file("--overlay", "OUT.png", "Mark the pixels on the shaded view", arguments.overlay);
     add_camera_options(options, arguments.camera);
-    add_ray_filter_options(options, arguments.filters);
-    add_bounds_only_option(options, arguments.filters);
+    section_edges.needs(snap).needs(add_ray_filter_options(options, arguments.filters));
     add_common_options(options, arguments);
 }
 
@@ -65,13 +88,12 @@ void check_pick_arguments(const PickArguments& arguments) {
     if (arguments.filters.bounds_only && arguments.snap) {
         throw UsageError("--bounds-only excludes --snap");
     }
-    if (arguments.all.wanted || arguments.radius_px || arguments.snap ||
-        arguments.filters.bounds_only) {
-        refuse_embree(arguments);
+    if (arguments.targets.any() && !arguments.radius_px && !arguments.snap) {
+        throw UsageError("--targets and --targets-mask require --radius or --snap");
     }
-    check_table_output(
-        arguments, {arguments.queries.path, arguments.camera.file, arguments.camera.colmap.cameras,
-                    arguments.camera.colmap.images});
+    if (arguments.all.wanted || arguments.radius_px || arguments.snap) refuse_embree(arguments);
+    check_backend(arguments, arguments.filters);
+    check_table_output(arguments, arguments.camera.input_files(arguments.queries.path));
     if (arguments.overlay.empty()) return;
     if (io::extension_of(arguments.overlay) != ".png") {
         throw UsageError("--overlay: the name must end in .png");
@@ -79,9 +101,7 @@ void check_pick_arguments(const PickArguments& arguments) {
     if (is_same_output(arguments.overlay, arguments.output)) {
         throw UsageError("--overlay and --output name the same file");
     }
-    check_files(arguments, arguments.overlay,
-                {arguments.queries.path, arguments.camera.file, arguments.camera.colmap.cameras,
-                 arguments.camera.colmap.images});
+    check_files(arguments, arguments.overlay, arguments.camera.input_files(arguments.queries.path));
 }
 
 std::vector<ResultColumn> pick_columns(const PickArguments& arguments) {
@@ -95,6 +115,10 @@ std::vector<ResultColumn> pick_columns(const PickArguments& arguments) {
     if (arguments.snap) {
         columns.insert(columns.end(), {{"vertex0", CellType::id}, {"vertex1", CellType::id}});
     }
+    if (arguments.section_edges) {
+        columns.insert(columns.end(),
+                       {{"is_section", CellType::flag}, {"is_vertex", CellType::flag}});
+    }
     return columns;
 }
 
@@ -102,12 +126,13 @@ std::vector<ResultColumn> pick_columns(const PickArguments& arguments) {
 class Picker {
 public:
     Picker(const PickArguments& arguments, const io::Model& model, const Tracer& tracer,
-           const Camera& camera, HitTable& table)
+           const Camera& camera, Query query, HitTable& table)
         : arguments_(&arguments),
           model_(&model),
           tracer_(&tracer),
           camera_(camera),
-          query_(make_query(arguments.filters, arguments.threads)),
+          query_(std::move(query)),
+          targets_(arguments.targets.any() ? target_layer : 0),
           table_(&table) {}
 
     // Returns each pixel's first hit.
@@ -130,7 +155,7 @@ private:
     }
 
     void print_near(RowPrinter& printer, const NearHit& near) const {
-        Surface details = surface(model_->scene, camera_, near.pixel, near.hit);
+        Surface details = surface(model_->scene, camera_, near.pixel, near.hit, query_);
         details.point = near.point;
         print_pick(printer, near.hit, details);
         printer.f32(near.pixel.x);
@@ -140,7 +165,7 @@ private:
 
     void answer_exact(std::span<const glm::vec2> pixels) {
         const auto print = [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
-            print_pick(printer, hit, surface(model_->scene, camera_, pixels[row], hit));
+            print_pick(printer, hit, surface(model_->scene, camera_, pixels[row], hit, query_));
         };
         if (!arguments_->all.wanted) {
             tracer_->pick(camera_, pixels, hits_, query_);
@@ -159,7 +184,7 @@ private:
 
     void answer_near(std::span<const glm::vec2> pixels, float radius_px) {
         std::vector<NearHit> found(pixels.size());
-        pick_near(model_->scene, camera_, pixels, found, {radius_px}, query_);
+        pick_near(model_->scene, camera_, pixels, found, {radius_px, targets_}, query_);
         for (std::size_t i = 0; i < found.size(); ++i) hits_[i] = found[i].hit;
         table_->add_nearest(hits_, [&](std::size_t row, const Hit&, RowPrinter& printer) {
             print_near(printer, found[row]);
@@ -168,7 +193,8 @@ private:
 
     void answer_snaps(std::span<const glm::vec2> pixels, SnapTo to) {
         std::vector<Snap> found(pixels.size());
-        const SnapOptions options{to, arguments_->radius_px.value_or(SnapOptions{}.radius_px)};
+        const SnapOptions options{to, arguments_->radius_px.value_or(SnapOptions{}.radius_px),
+                                  targets_, arguments_->crease_angle, arguments_->section_edges};
         snap(model_->scene, camera_, pixels, found, options, query_);
         for (std::size_t i = 0; i < found.size(); ++i) hits_[i] = found[i].hit;
         table_->add_nearest(hits_, [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
@@ -177,6 +203,9 @@ private:
             const std::uint32_t other = model_->vertex(hit.object, found[row].vertices[1]);
             printer.id(std::min(one, other));
             printer.id(std::max(one, other));
+            if (!arguments_->section_edges) return;
+            printer.flag(found[row].section != SectionPart::none);
+            printer.flag(found[row].is_vertex());
         });
     }
 
@@ -185,6 +214,7 @@ private:
     const Tracer* tracer_;
     Camera camera_;
     Query query_;
+    std::uint32_t targets_;
     HitTable* table_;
     std::vector<Hit> hits_;
 };
@@ -198,20 +228,19 @@ int run_pick(const PickArguments& arguments) {
     std::optional<Output> overlay_file;
     if (!arguments.overlay.empty()) overlay_file.emplace(arguments.overlay);
 
-    const io::Model model =
-        load_models(arguments, arguments.filters.hidden,
+    io::Model model =
+        load_models(arguments, arguments.filters,
                     overlay_file ? Attributes::keep : Attributes::drop, arguments.overlay);
+    const Query query = set_target_layers(arguments.targets, model,
+                                          make_query(arguments.filters, arguments.threads));
     const Camera camera = make_camera(arguments.camera, model.scene);
     const Viewport viewport{camera.width(), camera.height()};
     const Tracer tracer(model.scene, arguments.backend, arguments.threads);
     std::optional<Overlay> overlay;
-    if (overlay_file) {
-        const Query query = make_query(arguments.filters, arguments.threads);
-        overlay.emplace(shade(tracer, camera, query, default_samples));
-    }
+    if (overlay_file) overlay.emplace(shade(tracer, camera, query, default_samples));
 
-    HitTable table(arguments, output, model, pick_columns(arguments));
-    Picker picker(arguments, model, tracer, camera, table);
+    HitTable table(arguments, output, model, pick_columns(arguments), query.cap_sections);
+    Picker picker(arguments, model, tracer, camera, query, table);
     BadQueries bad;
     const auto answer = [&](std::span<const glm::vec2> pixels) {
         bad.check(pixels, [&](glm::vec2 pixel) { return !viewport.contains(pixel); });

@@ -39,7 +39,6 @@ void add_render_options(Options& options, RenderArguments& arguments) {
         [&](auto text) { arguments.samples = static_cast<int>(parse_whole(text, 1, 1024)); });
     add_camera_options(options, arguments.camera);
     add_ray_filter_options(options, arguments.filters);
-    add_bounds_only_option(options, arguments.filters);
     add_common_options(options, arguments, "OUT.png to look at, or OUT.npy to compute with")
         .required();
 }
@@ -51,8 +50,7 @@ std::string encode_channel(const RenderArguments& arguments, const Tracer& trace
         return as_array ? channel_array(image, arguments.channel)
                         : encode_png(channel_picture(image, arguments.channel));
     }
-    const Picture picture = shade(
-        tracer, image.camera, make_query(arguments.filters, arguments.threads), arguments.samples);
+    const Picture picture = shade(tracer, image.camera, image.query, arguments.samples);
     return as_array ? picture_array(picture) : encode_png(picture);
 }
 
@@ -74,23 +72,22 @@ void report_rate(const RenderArguments& arguments, const Tracer& tracer, std::si
 }
 
 int run_render(const RenderArguments& arguments) {
-    if (arguments.filters.bounds_only) refuse_embree(arguments);
-    check_files(
-        arguments, arguments.output,
-        {arguments.camera.file, arguments.camera.colmap.cameras, arguments.camera.colmap.images});
+    check_backend(arguments, arguments.filters);
+    check_files(arguments, arguments.output, arguments.camera.input_files());
     Output output = open_binary_output(arguments, {".png", ".npy"});
     const io::Model model =
-        load_models(arguments, arguments.filters.hidden,
+        load_models(arguments, arguments.filters,
                     arguments.channel == Channel::shaded ? Attributes::keep : Attributes::drop);
     const Camera camera = make_camera(arguments.camera, model.scene);
     const Tracer tracer(model.scene, arguments.backend, arguments.threads);
 
+    const Query query = make_query(arguments.filters, arguments.threads);
     std::vector<Hit> hits(count_pixels(camera));
     const Stopwatch stopwatch;
-    tracer.pick_image(camera, hits, make_query(arguments.filters, arguments.threads));
+    tracer.pick_image(camera, hits, query);
     const double seconds = stopwatch.seconds();
 
-    output.write(encode_channel(arguments, tracer, {model.scene, camera, hits, arguments.threads}));
+    output.write(encode_channel(arguments, tracer, {model.scene, camera, hits, query}));
     output.commit();
     if (output.is_closed()) return 0;
 

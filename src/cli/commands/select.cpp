@@ -7,7 +7,6 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
-#include "cli/models.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/results.hpp"
 #include "cli/query_stream.hpp"
@@ -35,10 +34,11 @@ void add_select_options(Options& options, SelectArguments& arguments) {
     options.flag("--through", "Also what is out of sight, or tiny", arguments.through);
     options.flag("--wholly-inside", "Not what crosses the outline", arguments.wholly_inside);
     options.flag("--subpixel", "Also what is tiny, if its centre is in sight", arguments.subpixel);
-    options.flag("--triangles", "List triangles instead of objects", arguments.triangles);
+    options.flag("--triangles", "List triangles, points and segments instead of objects",
+                 arguments.triangles);
+    add_material_option(options, arguments);
     add_camera_options(options, arguments.camera);
     add_ray_filter_options(options, arguments.filters);
-    add_bounds_only_option(options, arguments.filters);
     add_common_options(options, arguments);
 }
 
@@ -66,12 +66,10 @@ int run_select(const SelectArguments& arguments) {
         throw UsageError("--bounds-only excludes --triangles");
     }
     refuse_embree(arguments);
-    check_table_output(
-        arguments, {arguments.lasso.path, arguments.camera.file, arguments.camera.colmap.cameras,
-                    arguments.camera.colmap.images});
+    check_table_output(arguments, arguments.camera.input_files(arguments.lasso.path));
     const Region region = read_region(arguments);
     Output output(arguments.output);
-    const io::Model model = load_models(arguments, arguments.filters.hidden);
+    const io::Model model = load_models(arguments, arguments.filters);
     const Camera camera = make_camera(arguments.camera, model.scene);
     const SelectOptions options{arguments.through, arguments.wholly_inside, arguments.subpixel};
     const Query query = make_query(arguments.filters, arguments.threads);
@@ -84,15 +82,17 @@ int run_select(const SelectArguments& arguments) {
         selected = select_triangles(model.scene, camera, region, options, query);
     } else {
         for (const ObjectId object : select_objects(model.scene, camera, region, options, query)) {
-            selected.push_back({object});
+            selected.push_back({object, no_triangle});
         }
     }
 
-    TableWriter writer(output, choose_format(arguments, output), columns, object_names(model),
-                       arguments.threads);
+    const TableNames names(arguments, model);
+    TableWriter writer(output, choose_format(arguments, output), names.with_material(columns),
+                       names.all(), arguments.threads);
     writer.write(selected.size(), [&](std::size_t row, RowPrinter& printer) {
         print_object(printer, selected[row].object);
         if (arguments.triangles) printer.id(selected[row].triangle);
+        names.print_material(printer, selected[row].object, selected[row].triangle);
     });
     writer.finish();
     if (selected.empty()) {

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_models.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
 #include "cli/output/destination.hpp"
 #include "cli/output/report.hpp"
 #include "cli/query_stream.hpp"
@@ -35,7 +36,7 @@ void add_verify_options(Options& options, VerifyArguments& arguments) {
         add_query_file_options(options, arguments.queries, "--rays", "rays to check instead");
     rays.excludes(count).excludes(seed);
     for (const Option option : add_camera_options(options, arguments.camera)) rays.excludes(option);
-    add_ray_filter_options(options, arguments.filters);
+    add_oracle_filter_options(options, arguments.filters);
     add_common_options(options, arguments, "Write the table to this file");
 }
 
@@ -133,9 +134,7 @@ private:
 };
 
 int run_verify(const VerifyArguments& arguments) {
-    check_table_output(
-        arguments, {arguments.queries.path, arguments.camera.file, arguments.camera.colmap.cameras,
-                    arguments.camera.colmap.images});
+    check_table_output(arguments, arguments.camera.input_files(arguments.queries.path));
     std::optional<std::vector<Ray>> given;
     if (!arguments.queries.path.empty()) {
         QueryStream<Ray> stream(arguments.queries, io::ray_columns, arguments.threads);
@@ -143,13 +142,14 @@ int run_verify(const VerifyArguments& arguments) {
         if (given->empty()) stream.fail("there are no rays to check");
     }
     Output output(arguments.output);
-    const io::Model model = load_models(arguments, arguments.filters.hidden);
-    Verifier verifier(arguments, model.scene);
+    const io::Model model = load_models(arguments, arguments.filters);
+    const Scene triangles = without_points_and_lines(model.scene, arguments.threads);
+    Verifier verifier(arguments, triangles);
     if (given) {
         verifier.check_nearest("rays", *given);
         verifier.check_occluded(*given);
     } else {
-        const Aabb bounds = model.scene.bounds();
+        const Aabb bounds = triangles.bounds();
         verifier.check_image(make_camera(arguments.camera, model.scene));
         verifier.check_nearest("random",
                                oracle::random_rays(bounds, arguments.count, arguments.seed));

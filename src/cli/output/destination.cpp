@@ -60,7 +60,7 @@ void check_not_replaced(std::span<const std::filesystem::path> inputs,
 }
 
 void check_files(const CommonArguments& arguments, const std::filesystem::path& output,
-                 std::initializer_list<std::filesystem::path> other_inputs) {
+                 const std::vector<std::filesystem::path>& other_inputs) {
     if (std::count(other_inputs.begin(), other_inputs.end(), "-") > 1) {
         throw UsageError("only one file can come from standard input");
     }
@@ -87,11 +87,14 @@ bool is_same_output(const std::filesystem::path& one, const std::filesystem::pat
 }
 
 void check_table_output(const CommonArguments& arguments,
-                        std::initializer_list<std::filesystem::path> other_inputs) {
+                        const std::vector<std::filesystem::path>& other_inputs) {
     check_files(arguments, arguments.output, other_inputs);
     const std::string extension = io::extension_of(arguments.output);
     if (arguments.format && extension == ".npy") {
         throw UsageError("--format does not apply to an .npy file");
+    }
+    if (arguments.with_material && extension == ".npy") {
+        throw UsageError("--material: an .npy file holds no names, so write .csv or .json");
     }
     // An unknown extension gets CSV, but whoever types one of these expects another format.
     if (!arguments.format &&

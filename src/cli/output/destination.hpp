@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "cli/arguments.hpp"
 #include "cli/output/output.hpp"
@@ -18,15 +19,15 @@ void check_not_replaced(std::span<const std::filesystem::path> inputs,
 // Does that for the models and the command's `other_inputs`, among which "-" is standard input. It
 // also throws if two of those are standard input.
 void check_files(const CommonArguments& arguments, const std::filesystem::path& output,
-                 std::initializer_list<std::filesystem::path> other_inputs = {});
+                 const std::vector<std::filesystem::path>& other_inputs = {});
 
 // Whether two outputs lead to one file.
 bool is_same_output(const std::filesystem::path& one, const std::filesystem::path& other);
 
 // A command that writes a table calls this before it reads anything. It does `check_files`, and
-// refuses an output whose name promises another format.
+// refuses an output whose name promises another format, or one that cannot hold --material.
 void check_table_output(const CommonArguments& arguments,
-                        std::initializer_list<std::filesystem::path> other_inputs = {});
+                        const std::vector<std::filesystem::path>& other_inputs = {});
 
 // --format decides, or else the output's extension, or else whether the output is a terminal.
 TableFormat choose_format(const CommonArguments& arguments, const Output& output);

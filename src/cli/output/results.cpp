@@ -9,8 +9,9 @@
 namespace raypick::cli {
 namespace {
 
-std::vector<ResultColumn> after_query_and_hit(std::vector<ResultColumn> columns) {
+std::vector<ResultColumn> with_flags(std::vector<ResultColumn> columns, bool with_caps) {
     columns.insert(columns.begin(), {{"query", CellType::count}, {"hit", CellType::flag}});
+    if (with_caps) columns.push_back({"is_cap", CellType::flag});
     return columns;
 }
 
@@ -33,8 +34,32 @@ void add_triangle_columns(std::vector<ResultColumn>& columns) {
 void print_triangle(RowPrinter& printer, const io::Model& model, ObjectId object,
                     std::uint32_t triangle) {
     print_object(printer, object);
+    if (triangle == cap_triangle) triangle = no_triangle;
     printer.id(triangle);
     printer.id(model.face(object, triangle));
+}
+
+TableNames::TableNames(const CommonArguments& arguments, const io::Model& model)
+    : model_(&model), names_(object_names(model)) {
+    if (!arguments.with_material) return;
+    const auto add = [&](std::string_view name) {
+        if (material_indices_.try_emplace(name, names_.size()).second) names_.push_back(name);
+    };
+    add("");
+    for (const io::ObjectSource& source : model.sources) {
+        for (const std::string_view name : source.materials.names()) add(name);
+    }
+}
+
+std::vector<ResultColumn> TableNames::with_material(std::vector<ResultColumn> columns) const {
+    if (!material_indices_.empty()) columns.push_back({"material", CellType::name});
+    return columns;
+}
+
+void TableNames::print_material(RowPrinter& printer, ObjectId object,
+                                std::uint32_t triangle) const {
+    if (!material_indices_.empty())
+        printer.name(material_indices_.at(model_->material(object, triangle)));
 }
 
 std::vector<ResultColumn> HitTable::hit_columns() {
@@ -59,10 +84,13 @@ void HitTable::print_hit(RowPrinter& printer, const Hit& hit, const Surface& sur
 }
 
 HitTable::HitTable(const CommonArguments& arguments, Output& output, const io::Model& model,
-                   std::vector<ResultColumn> columns)
+                   std::vector<ResultColumn> columns, bool with_caps)
     : model_(&model),
-      writer_(output, choose_format(arguments, output), after_query_and_hit(std::move(columns)),
-              object_names(model), arguments.threads) {}
+      names_(arguments, model),
+      with_caps_(with_caps),
+      writer_(output, choose_format(arguments, output),
+              names_.with_material(with_flags(std::move(columns), with_caps)), names_.all(),
+              arguments.threads) {}
 
 void HitTable::add_any(std::span<const std::uint8_t> blocked) {
     writer_.write(blocked.size(), [&](std::size_t row, RowPrinter& printer) {
@@ -77,7 +105,10 @@ void HitTable::print_row(RowPrinter& printer, std::size_t row, const Hit& hit,
                          PrintHit print) const {
     printer.count(queries_ + row);
     printer.flag(static_cast<bool>(hit));
-    if (hit) print(row, hit, printer);
+    if (!hit) return;
+    print(row, hit, printer);
+    if (with_caps_) printer.flag(hit.triangle == cap_triangle);
+    names_.print_material(printer, hit.object, hit.triangle);
 }
 
 void HitTable::add_nearest(std::span<const Hit> hits, PrintHit print) {

@@ -18,7 +18,7 @@ std::vector<T> map_hits(const PickedImage& image, T miss, const Value& value) {
     const std::size_t width = image.camera.width();
     std::vector<T> values(image.hits.size(), miss);
     base::parallel_for(
-        values.size(), 1 << 14, image.threads, [&](std::size_t begin, std::size_t end) {
+        values.size(), 1 << 14, image.query.threads, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 if (image.hits[i])
                     values[i] = value(glm::vec2(i % width, i / width), image.hits[i]);
@@ -29,7 +29,7 @@ std::vector<T> map_hits(const PickedImage& image, T miss, const Value& value) {
 
 std::vector<float> lengths_of(const PickedImage& image, Channel channel) {
     return map_hits(image, infinity, [&](glm::vec2 pixel, const Hit& hit) {
-        const Surface details = surface(image.scene, image.camera, pixel, hit);
+        const Surface details = surface(image.scene, image.camera, pixel, hit, image.query);
         return static_cast<float>(channel == Channel::depth ? details.depth : details.distance);
     });
 }
@@ -76,7 +76,7 @@ Picture channel_picture(const PickedImage& image, Channel channel) {
         const auto object = static_cast<std::uint64_t>(hit.object);
         if (channel == Channel::object) return id_colour(object);
         if (channel == Channel::triangle) return id_colour(object << 32 | hit.triangle);
-        const glm::vec3 normal = surface(image.scene, image.camera, pixel, hit).normal;
+        const glm::vec3 normal = surface(image.scene, image.camera, pixel, hit, image.query).normal;
         Rgb colour{};
         for (int i = 0; i < 3; ++i) {
             colour[i] = static_cast<std::uint8_t>(std::lround(127.5f * (normal[i] + 1)));
@@ -93,13 +93,13 @@ std::string channel_array(const PickedImage& image, Channel channel) {
     }
     if (channel == Channel::normal) {
         const auto normal = [&](glm::vec2 pixel, const Hit& hit) {
-            return surface(image.scene, image.camera, pixel, hit).normal;
+            return surface(image.scene, image.camera, pixel, hit, image.query).normal;
         };
         return image_array(size, "f4", 3, map_hits(image, glm::vec3(0), normal));
     }
     const auto id = [&](glm::vec2 /*pixel*/, const Hit& hit) {
-        return channel == Channel::object ? static_cast<std::int32_t>(hit.object)
-                                          : static_cast<std::int32_t>(hit.triangle);
+        if (channel == Channel::object) return static_cast<std::int32_t>(hit.object);
+        return hit.triangle == cap_triangle ? -1 : static_cast<std::int32_t>(hit.triangle);
     };
     return image_array(size, "i4", 1, map_hits(image, std::int32_t{-1}, id));
 }

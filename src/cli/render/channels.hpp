@@ -6,6 +6,7 @@
 
 #include "cli/render/png.hpp"
 #include "raypick/camera.hpp"
+#include "raypick/query.hpp"
 #include "raypick/scene.hpp"
 
 namespace raypick::cli {
@@ -16,7 +17,7 @@ struct PickedImage {
     Scene scene;
     Camera camera;
     std::span<const Hit> hits;
-    unsigned threads = 0;
+    Query query;
 };
 
 // These take any channel but `shaded`.

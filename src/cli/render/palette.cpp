@@ -60,6 +60,7 @@ std::vector<glm::vec3> object_colours(const Scene& scene) {
     std::size_t subjects = 0;
     for (const ObjectId object : scene.objects()) {
         const bool is_setting = scene.object_count() >= fewest_for_a_setting &&
+                                scene.kind(object) == ObjectKind::triangles &&
                                 is_large_and_flat(scene.world_bounds(object), scene_radius);
         Rgb colour = first_quiet;
         if (!is_setting) {

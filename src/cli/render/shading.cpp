@@ -7,9 +7,12 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <numbers>
+#include <optional>
 
 #include "base/parallel.hpp"
 #include "cli/console.hpp"
+#include "cli/models.hpp"
+#include "cli/render/eye_dome.hpp"
 #include "cli/render/palette.hpp"
 #include "cli/view.hpp"
 #include "cli/visible_model.hpp"
@@ -26,15 +29,23 @@ constexpr glm::vec3 sun_light{0.72f, 0.66f, 0.56f};
 constexpr glm::vec3 sky_light{0.46f, 0.51f, 0.60f};
 constexpr glm::vec3 ground_light{0.30f, 0.28f, 0.27f};
 constexpr float lamp_light = 0.12f;  // A lamp at the eye lets what is in shade still show its form.
+constexpr float line_shade = 0.15f;  // A thin line shows only if it is dark.
+constexpr float cap_shade = 0.5f;    // A cut face is told from the object's own by being darker.
 constexpr Rgb backdrop_top = {218, 228, 238};
 constexpr Rgb backdrop_bottom = {248, 246, 242};
+
+// Points and lines have no faces to light. This is what a pixel's samples on them add up to.
+struct PixelMarks {
+    glm::vec3 colour{0};
+    float hits = 0;
+};
 
 // What a pixel's samples add up to.
 struct PixelLight {
     glm::vec3 direct{0};
     glm::vec3 ambient{0};  // This is the light before ambient occlusion.
     glm::vec3 normal{0};
-    float hits = 0;
+    float hits = 0;  // This counts the samples on faces.
     float open = 0;  // This counts the rays that reached the sky.
     ObjectId object = no_object;
 };
@@ -88,6 +99,10 @@ public:
         const glm::vec3 up = glm::normalize(span_at(depth, {0, -height_}));
         view_height_ =
             glm::length(span_at(depth, {0, height_})) / (camera.is_orthographic() ? 1 : depth);
+        if (count_parts(tracer.scene()).has_points_or_lines()) {
+            marks_.resize(light_.size());
+            eye_dome_.emplace(camera, view_height_ / height_);
+        }
         to_eye_ = -camera.forward();
         zenith_ = glm::normalize(up + 0.5f * to_eye_);
         sun_ = glm::normalize(-0.75f * right + 0.62f * up + 0.62f * to_eye_);
@@ -117,6 +132,11 @@ public:
         const PixelLight& here = light_at(x, y);
         const auto count = static_cast<float>(samples_);
         glm::vec3 sum = (count - here.hits) * backdrop;
+        if (eye_dome_) {
+            const PixelMarks& marks = marks_[static_cast<std::size_t>(y) * width_ + x];
+            if (marks.hits > 0)
+                sum += marks.colour * eye_dome_->light_at(x, y) - marks.hits * backdrop;
+        }
         if (here.hits > 0) {
             // Some light always bounces in.
             const float open = 0.15f + 0.85f * open_sky_around(x, y);
@@ -168,14 +188,24 @@ private:
 
     void light_hit(int sample, const glm::vec3& sun, std::size_t i, Batch& batch) {
         const Hit& hit = batch.hits[i];
-        const Surface details = surface(tracer_->scene(), camera_, batch.pixels[i], hit);
+        const Surface details = surface(tracer_->scene(), camera_, batch.pixels[i], hit, query_);
+        const std::size_t pixel = batch.first_pixel + i;
+        glm::vec3 colour = colours_[static_cast<std::size_t>(hit.object)];
+        if (eye_dome_) {
+            eye_dome_->add_sample(pixel, details.depth);
+            if (const ObjectKind kind = tracer_->scene().kind(hit.object);
+                kind != ObjectKind::triangles) {
+                marks_[pixel].colour += kind == ObjectKind::lines ? line_shade * colour : colour;
+                marks_[pixel].hits += 1;
+                return;
+            }
+        }
+        if (hit.triangle == cap_triangle) colour *= cap_shade;
         const glm::vec3 face = details.front ? details.normal : -details.normal;
         const glm::vec3 normal = glm::dot(details.shading_normal, face) < 0
                                      ? -details.shading_normal
                                      : details.shading_normal;
-        const glm::vec3& colour = colours_[static_cast<std::size_t>(hit.object)];
 
-        const std::size_t pixel = batch.first_pixel + i;
         PixelLight& light = light_[pixel];
         light.hits += 1;
         light.normal += normal;
@@ -242,6 +272,9 @@ private:
     glm::vec3 sun_{0};
     std::vector<glm::vec2> sky_points_;
     std::vector<PixelLight> light_;
+    // A scene of triangles alone has neither of these.
+    std::vector<PixelMarks> marks_;
+    std::optional<EyeDome> eye_dome_;
 };
 
 }  // namespace
