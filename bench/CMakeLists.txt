@@ -1,9 +1,11 @@
 set(RAYPICK_EMBREE4_ROOT "" CACHE PATH "A prefix that holds Embree 4, for raypick_bench_embree4")
 
 add_library(raypick_bench_common OBJECT
-  edit_rows.cpp exactness_rows.cpp growth_rows.cpp main.cpp planner_rows.cpp query_rows.cpp rows.cpp
-  scaling_rows.cpp sensor_rows.cpp settings.cpp stages.cpp table_rows.cpp)
+  drawn_rows.cpp edit_rows.cpp exactness_rows.cpp growth_rows.cpp main.cpp planner_rows.cpp
+  point_rows.cpp query_rows.cpp rows.cpp scaling_rows.cpp sensor_rows.cpp settings.cpp stages.cpp table_rows.cpp)
 raypick_configure(raypick_bench_common)
+# The projection that points are measured against may fuse its arithmetic.
+set_source_files_properties(point_rows.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(raypick_bench_common PRIVATE
   RAYPICK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 target_link_libraries(raypick_bench_common PUBLIC raypick_scenes raypick::io benchmark::benchmark)
@@ -13,7 +15,7 @@ function(raypick_add_bench target backend)
   raypick_configure(${target})
   raypick_favour_embree(${target})
   target_link_libraries(${target} PRIVATE raypick_bench_common raypick_batches raypick_oracle_common ${backend})
-  add_test(NAME ${target} COMMAND ${target} --small --rounds=1 --rows=table,sensors,further,planning,growth)
+  add_test(NAME ${target} COMMAND ${target} --small --rounds=1 --rows=table,sensors,drawn,further,planning,growth)
 endfunction()
 
 raypick_add_bench(raypick_bench raypick_embree)

@@ -42,6 +42,8 @@ std::vector<Row> chosen_rows(const Settings& settings) {
     offer("further", query_rows());
     offer("further", exactness_rows());
     offer("sensors", sensor_rows());
+    offer("drawn", point_rows());
+    offer("drawn", drawn_rows());
     offer("planning", planner_rows());
     offer("growth", growth_rows());
     for (const std::string& name : settings.rows) {

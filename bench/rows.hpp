@@ -58,6 +58,10 @@ std::vector<Row> query_rows();
 std::vector<Row> exactness_rows();
 // Scans and exposures against Embree, and lenses against a pinhole.
 std::vector<Row> sensor_rows();
+// Hovers and images of large point clouds, against projecting every point.
+std::vector<Row> point_rows();
+// Snaps to model edges, and the cost of section caps and of cut-outs.
+std::vector<Row> drawn_rows();
 // Steps for each ray, the planner beside forced kernels, and scenes of parts and of far sites.
 std::vector<Row> planner_rows();
 // How cost goes with objects, nodes, names, corners and history, and how soon a call can be

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <tuple>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "bvh/intersect/contact.hpp"
 #include "scene/enclosure/holders.hpp"
 #include "scene/mesh/mesh_state.hpp"
-#include "scene/object_space.hpp"
 #include "scene/section_entry.hpp"
 
 namespace raypick::detail {
@@ -40,60 +41,111 @@ bool is_cap_contact(const Call& call, const bvh::Instance& instance, const Ray& 
                     const Plane& plane) {
     const bvh::Contacts& contacts = call.job.contacts;
     return (contacts.from_surface &&
-            std::abs(value_at(plane, ray.origin)) <= instance.contact.tolerance) ||
+            std::abs(value_at(unit_plane(plane), ray.origin)) <= instance.contact.tolerance) ||
            (contacts.to_surface && ray.t_max != infinity && ends_on_cap(instance, ray, plane));
 }
 
-// Calls `take(cap)` for each cap that the ray hits, and that `is_wanted(cap)` asks for. The ray
-// hits no face before `clear_until`.
-template <class IsWanted, class Take>
-void for_each_cap(const Call& call, const bvh::Ray& whole, std::size_t row, float clear_until,
-                  const IsWanted& is_wanted, const Take& take) {
+// This is where a ray comes through a section plane.
+struct Piercing {
+    const bvh::Ray* ray;
+    std::size_t row;
+    float t;
+    glm::dvec3 point;
+    Plane plane;
+    float clear_until;  // The ray hits no face before this.
+};
+
+// Gives nothing unless that is within the ray's interval.
+std::optional<Piercing> piercing_of(const Call& call, const bvh::Ray& whole, std::size_t row) {
     const Ray ray = from_kernels(whole);
     const auto entry = section_entry(ray, call.query.section_planes);
-    if (!entry || entry->t < 0 || !call.job.sides.front) return;
+    if (!entry || entry->t < 0 || !call.job.sides.front) return {};
     const float t = std::abs(static_cast<float>(entry->t));
-    if (!(t >= ray.t_min && t <= std::min(ray.t_max, bvh::largest_float)) || !is_good_ray(ray))
+    const glm::dvec3 point =
+        linear::add(ray.origin, linear::scaled(linear::in_double(ray.direction), entry->t));
+    if (!(ray.t_min >= 0 && t >= ray.t_min && t <= ray.t_max && t < infinity &&
+          linear::is_finite(point)))
+        return {};
+    return Piercing{&whole, row,          t,
+                    point,  entry->plane, call.job.hits != nullptr ? call.job.hits[row].t : 0};
+}
+
+bool is_closed(const Object& object) {
+    return boundary_of(state_of(object.mesh)).open_edge_count == 0;
+}
+
+Hit cap_of(const Object& object, const Piercing& at) {
+    return {at.t, 0, 0, cap_triangle, ObjectId{object.id}};
+}
+
+bool hits_cap(const Call& call, std::uint32_t index, const Piercing& at) {
+    const Object& object = call.state.objects[index];
+    const bvh::Instance& instance = call.state.objects.instance(index);
+    const auto& [low, high] = object.placement.bounds;
+    const glm::dvec3& p = at.point;
+    if (p.x < low.x || p.y < low.y || p.z < low.z || p.x > high.x || p.y > high.y || p.z > high.z)
+        return false;
+    return is_closed(object) && !is_cap_contact(call, instance, from_kernels(*at.ray), at.plane) &&
+           object_holds(instance, p, true) &&
+           (at.clear_until > last_t_in_plane(at.t) ||
+            !has_face_in_plane(call, *at.ray, at.row, cap_of(object, at))) &&
+           call.stops_at(at.row, cap_of(object, at));
+}
+
+void try_cap(const Call& call, std::uint32_t index, const Piercing& at) {
+    const std::uint32_t id = call.state.objects.instance(index).object;
+    if (call.job.hits == nullptr) {
+        std::uint8_t& blocked = call.job.blocked[at.row];
+        if (blocked == 0 && hits_cap(call, index, at)) blocked = 1;
         return;
-    const glm::dvec3 point = ray.at(entry->t);
-    for_each_around(*call.job.world, call.job.mask, point, [&](std::uint32_t index) {
-        const bvh::Instance& instance = call.state.objects.instance(index);
-        const Hit cap{t, 0, 0, cap_triangle, ObjectId{instance.object}};
-        if (is_wanted(cap) &&
-            boundary_of(state_of(call.state.objects[index].mesh)).open_edge_count == 0 &&
-            !is_cap_contact(call, instance, ray, entry->plane) &&
-            object_holds(instance, point, true) &&
-            (clear_until > last_t_in_plane(t) || !has_face_in_plane(call, whole, row, cap)) &&
-            call.stops_at(row, cap))
-            take(cap);
-    });
+    }
+    bvh::Hit& best = call.job.hits[at.row];
+    if (std::tuple(at.t, id) < std::tuple(best.t, best.object) && hits_cap(call, index, at))
+        best = {at.t, 0, 0, cap_triangle, id};
+}
+
+// Neighbouring rays share one search for the objects around them, if it finds few.
+void try_caps(const Call& call, std::span<const Piercing> piercings) {
+    Aabb around;
+    for (const Piercing& at : piercings) {
+        for (int axis = 0; axis < 3; ++axis) {
+            around.min[axis] = std::min(around.min[axis], at.point[axis]);
+            around.max[axis] = std::max(around.max[axis], at.point[axis]);
+        }
+    }
+    std::array<std::uint32_t, 16> indices{};
+    std::size_t count = 0;
+    const bool are_few =
+        for_each_around(*call.job.world, call.job.mask, around, [&](std::uint32_t index) {
+            if (piercings.size() == 1) {
+                try_cap(call, index, piercings[0]);
+            } else if (count < indices.size()) {
+                indices[count++] = index;
+            } else {
+                return false;
+            }
+            return true;
+        });
+    if (!are_few) {
+        for (const Piercing& at : piercings) try_caps(call, {&at, 1});
+        return;
+    }
+    for (const std::uint32_t index : std::span(indices).first(count)) {
+        if (!is_closed(call.state.objects[index])) continue;
+        for (const Piercing& at : piercings) try_cap(call, index, at);
+    }
 }
 
 }  // namespace
 
 bool ends_on_cap(const bvh::Instance& instance, const Ray& ray, const glm::dvec4& plane) {
     const double length = ray.t_max * linear::length(linear::in_double(ray.direction));
-    return std::abs(value_at(plane, ray.at(ray.t_max))) <=
+    return std::abs(value_at(unit_plane(plane), ray.at(ray.t_max))) <=
            std::max<double>(instance.contact.tolerance, bvh::contact_per_length * length);
 }
 
 void add_cap(const Call& call, const bvh::Ray& ray, std::size_t row) {
-    if (call.job.hits == nullptr) {
-        std::uint8_t& blocked = call.job.blocked[row];
-        if (blocked != 0) return;
-        return for_each_cap(
-            call, ray, row, infinity, [&](const Hit& /*cap*/) { return blocked == 0; },
-            [&](const Hit& /*cap*/) { blocked = 1; });
-    }
-    bvh::Hit& best = call.job.hits[row];
-    for_each_cap(
-        call, ray, row, best.t,
-        [&](const Hit& cap) {
-            return std::tuple(cap.t, cap.object) < std::tuple(best.t, ObjectId{best.object});
-        },
-        [&](const Hit& cap) {
-            best = {cap.t, 0, 0, cap_triangle, static_cast<std::uint32_t>(cap.object)};
-        });
+    if (const auto at = piercing_of(call, ray, row)) try_caps(call, {&*at, 1});
 }
 
 void add_caps(const Call& call, std::size_t begin, std::size_t end,
@@ -104,14 +156,25 @@ void add_caps(const Call& call, std::size_t begin, std::size_t end,
         std::array<bvh::Ray, grain> rays;
         const bvh::Rows rows{begin + from, nullptr, static_cast<unsigned>(to - from)};
         get_rays(rows, rays.data());
-        for (unsigned i = 0; i < rows.count; ++i) add_cap(call, rays[i], rows[i]);
+        std::array<Piercing, 64> piercings;
+        std::size_t count = 0;
+        for (unsigned i = 0; i < rows.count; ++i) {
+            if (const auto at = piercing_of(call, rays[i], rows[i])) piercings[count++] = *at;
+            if (count == piercings.size() || (count > 0 && i + 1 == rows.count))
+                try_caps(call, {piercings.data(), std::exchange(count, 0)});
+        }
     });
 }
 
 void append_caps(const Call& call, const bvh::Ray& ray, std::size_t row, std::vector<Hit>& hits) {
-    for_each_cap(
-        call, ray, row, 0, [](const Hit& /*cap*/) { return true; },
-        [&](const Hit& cap) { hits.push_back(cap); });
+    const auto at = piercing_of(call, ray, row);
+    if (!at) return;
+    for_each_around(*call.job.world, call.job.mask, {at->point, at->point},
+                    [&](std::uint32_t index) {
+                        if (hits_cap(call, index, *at))
+                            hits.push_back(cap_of(call.state.objects[index], *at));
+                        return true;
+                    });
 }
 
 }  // namespace raypick::detail

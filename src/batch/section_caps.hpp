@@ -18,8 +18,8 @@ void add_cap(const Call& call, const bvh::Ray& ray, std::size_t row);
 void add_caps(const Call& call, std::size_t begin, std::size_t end,
               base::FunctionRef<void(const bvh::Rows& rows, bvh::Ray* rays)> get_rays);
 
-// Says whether the ray's point at `t_max` lies on an object's cap in this plane, which has a unit
-// normal. The tolerance is that of the object's triangles.
+// Says whether the ray's point at `t_max` lies on an object's cap in this plane.
+// The tolerance is that of the object's triangles.
 bool ends_on_cap(const bvh::Instance& instance, const Ray& ray, const glm::dvec4& plane);
 
 // Appends every cap that the ray hits.

@@ -65,11 +65,13 @@ struct KernelTable {
     void (*search_nearest)(const NearestSearch&);
 
     // These are in marks/.
+    void (*prefetch_bytes)(const void* start, std::size_t count);
     void (*project_boxes)(const MarkView&, double x, double y, const Node&, BoxesOnScreen&);
     void (*project_points)(const MarkView&, const PointLeaf&, PointsOnScreen&);
     std::uint64_t (*find_covering)(const PointsOnScreen&, unsigned count, float radius, Pixel,
                                    float most_depth);
-    bool (*shows_depth)(const Canvas&, Pixel low, Pixel high, float depth);
+    bool (*may_show)(const Canvas&, const BoxesOnScreen&, int slot, float radius,
+                     const LeastFragment&);
     void (*splat_points)(Canvas&, const PointsOnScreen&, const PointLeaf&, float radius,
                          std::uint32_t object);
 

@@ -12,7 +12,7 @@ namespace raypick::detail {
 
 struct SectionEntry {
     double t;
-    Plane plane;  // It has a unit normal.
+    Plane plane;
 };
 
 // Gives nothing if the line is kept from its very start, or nowhere.
@@ -28,7 +28,7 @@ inline std::optional<SectionEntry> section_entry(const Ray& ray, std::span<const
         if (climb == 0 && height < 0) return {};
     }
     if (!entry || entry->t > exit) return {};
-    return SectionEntry{entry->t, unit_plane(entry->plane)};
+    return entry;
 }
 
 }  // namespace raypick::detail

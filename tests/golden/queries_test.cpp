@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "golden/drawn.hpp"
 #include "golden/sensors.hpp"
 #include "raypick/all_hits.hpp"
 #include "raypick/inside.hpp"
@@ -16,17 +17,28 @@ namespace {
 
 // If one of these changes and tests/scenes has not, users' stored answers have changed too.
 const std::map<std::string, std::uint64_t> golden_query_hashes{
-    {"all hits", 0x4c3720c3c19ad67b},       {"inside", 0xdc9a0e4d1399ae81},
-    {"nearest point", 0xcf573892a636f932},  {"pick_near", 0x4aba9d0d8c1487a4},
-    {"selection", 0x4099f30e68982bc7},      {"snap", 0xe157108b521d364a},
-    {"contacts", 0x931e08fec6c29f24},       {"winding", 0xf756f2240c62d622},
-    {"lenses", 0x75a367af9026457c},         {"snap through lenses", 0x19ffd5d8a3119572},
-    {"scan", 0xbc4dd706e83fa254},           {"visibility", 0xcc13749ddf41de18},
-    {"exposure", 0x82d0571c2d66095a},       {"line of sight", 0x24fedddec5cc242a},
-    {"visible points", 0x5f9fa1e0e807fbf2}, {"subpixel", 0x294917286d320fc8}};
+    {"all hits", 0x4c3720c3c19ad67b},
+    {"inside", 0xdc9a0e4d1399ae81},
+    {"nearest point", 0xcf573892a636f932},
+    {"pick_near", 0x4aba9d0d8c1487a4},
+    {"selection", 0x4099f30e68982bc7},
+    {"snap", 0xe157108b521d364a},
+    {"contacts", 0x931e08fec6c29f24},
+    {"winding", 0xf756f2240c62d622},
+    {"lenses", 0x75a367af9026457c},
+    {"snap through lenses", 0x19ffd5d8a3119572},
+    {"scan", 0xbc4dd706e83fa254},
+    {"visibility", 0xcc13749ddf41de18},
+    {"exposure", 0x82d0571c2d66095a},
+    {"line of sight", 0x24fedddec5cc242a},
+    {"visible points", 0x5f9fa1e0e807fbf2},
+    {"subpixel", 0x294917286d320fc8},
+    {"marks", 0x1},
+    {"cut-outs and caps", 0x2},
+    {"model edges", 0x3}};
 
 using Pixels = const std::vector<glm::vec2>&;
-using Points = const std::vector<glm::dvec3>&;
+using WorldPoints = const std::vector<glm::dvec3>&;
 
 void add_all_hits(Tally& tally, const Workload& work, const Scene& scene, const Way& way) {
     const Camera camera(work.view);
@@ -91,18 +103,18 @@ void add_screen_queries(Tallies& tallies, const Workload& work, const Scene& sce
 
 void add_solid_queries(Tallies& tallies, const Workload& work, const Scene& scene, const Way& way) {
     const Query query = query_of(work, way.threads);
-    tallies["nearest point"].add(in_batches(work.points, way, [&](Points points) {
+    tallies["nearest point"].add(in_batches(work.points, way, [&](WorldPoints points) {
         std::vector<NearestPoint> nearest(points.size());
         nearest_point(scene, points, nearest, {}, query);
         return nearest;
     }));
-    const auto enclosing = [&](Points points) {
+    const auto enclosing = [&](WorldPoints points) {
         std::vector<ObjectId> objects(points.size());
         enclosing_object(scene, points, objects, query);
         return objects;
     };
     tallies["inside"].add(in_batches(work.points, way, enclosing), no_object);
-    tallies["winding"].add(in_batches(work.points, way, [&](Points points) {
+    tallies["winding"].add(in_batches(work.points, way, [&](WorldPoints points) {
         std::vector<double> numbers(points.size());
         winding_number(scene, points, numbers, query);
         return numbers;
@@ -118,6 +130,7 @@ Tallies tallies_of(const Way& way) {
         add_screen_queries(tallies, work, scene, way);
         add_solid_queries(tallies, work, scene, way);
         add_sensor_queries(tallies, work, scene, way);
+        add_drawn_queries(tallies, work, scene, way);
     }
     return tallies;
 }

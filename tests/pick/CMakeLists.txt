@@ -14,10 +14,16 @@ raypick_add_test(sensors
           visibility/exposure_test.cpp visibility/sight_lines_test.cpp
   LIBRARIES raypick::oracle raypick_scenes TBB::tbb)
 
+raypick_add_test(drawn
+  SOURCES marks/drawing.cpp marks/brute_force_test.cpp marks/rules_test.cpp
+          screen/model_edges_test.cpp ../batch/section_caps_test.cpp ../scene/mesh/cutout_test.cpp
+  LIBRARIES raypick::oracle raypick_scenes)
+
 find_library(OSMESA_LIBRARY OSMesa)
 find_path(OSMESA_INCLUDE_DIR GL/osmesa.h)
 if(OSMESA_LIBRARY AND OSMESA_INCLUDE_DIR)
   raypick_add_test(rasteriser SOURCES camera/rasteriser.cpp camera/rasteriser_test.cpp
+                                      marks/rasteriser_test.cpp
                    LIBRARIES raypick_scenes ${OSMESA_LIBRARY})
   target_include_directories(test_rasteriser SYSTEM PRIVATE ${OSMESA_INCLUDE_DIR})
 else()

@@ -1,5 +1,5 @@
 add_library(raypick_scenes STATIC
-  building.cpp lenses.cpp meshes.cpp rays.cpp scenes.cpp seams.cpp skies.cpp transforms.cpp)
+  building.cpp clouds.cpp lenses.cpp meshes.cpp rays.cpp scenes.cpp seams.cpp skies.cpp transforms.cpp)
 raypick_configure(raypick_scenes)
 target_include_directories(raypick_scenes PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(raypick_scenes PUBLIC raypick::raypick)

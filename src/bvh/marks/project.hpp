@@ -9,6 +9,12 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
+inline void prefetch_bytes(const void* start, std::size_t count) {
+    const auto* bytes = static_cast<const std::byte*>(start);
+    for (std::size_t at = 0; at < count; at += cache_line) prefetch(bytes + at);
+    prefetch(bytes + count - 1);
+}
+
 RAYPICK_INLINE f64x4 value_at(const AffineFunction& f, const Vec3x4& p) {
     return dot_plus(Vec3x4{splat(f[0]), splat(f[1]), splat(f[2])}, p, splat(f[3]));
 }
@@ -34,6 +40,7 @@ inline void project_boxes(const MarkView& view, double x, double y, const Node& 
     const f64x4 zero = splat(0.0);
     f64x4 low[2][2], high[2][2], depth[2];
     unsigned gone = 0;
+#pragma GCC unroll 2
     for (int part = 0; part < 2; ++part) {
         const auto side = [&](int which) RAYPICK_INLINE_LAMBDA {
             return Vec3x4{load_widened(node.planes[0][which] + 4 * part),
@@ -76,12 +83,13 @@ RAYPICK_INLINE f64x4 load_as_doubles(const double* p) { return load(p); }
 
 // This formula alone decides where a point is drawn.
 template <class Number>
-RAYPICK_INLINE void project_numbers(const MarkView& view, const Number* numbers, unsigned count,
+RAYPICK_INLINE void project_numbers(const MarkView view, const Number* numbers, unsigned count,
                                     PointsOnScreen& out) {
     const f64x4 zero = splat(0.0);
     for (unsigned from = 0; from < count; from += lane_count) {
         f64x4 x[2], y[2], depth[2];
         unsigned gone = count - from < lane_count ? all_lanes << (count - from) : 0;
+#pragma GCC unroll 2
         for (unsigned part = 0; part < 2; ++part) {
             const Number* at = numbers + from + 4 * part;
             const Vec3x4 p{load_as_doubles(at), load_as_doubles(at + count),
@@ -91,7 +99,7 @@ RAYPICK_INLINE void project_numbers(const MarkView& view, const Number* numbers,
             depth[part] = value_at(view.depth, p);
             if (!view.parallel) {
                 gone |= (less_bits(zero, depth[part]) ^ 0xf) << 4 * part;
-                const f64x4 scale = splat(1.0) / depth[part];
+                const f64x4 scale = splat(1.0) / max(depth[part], splat(0x1p-500));
                 x[part] = x[part] * scale;
                 y[part] = y[part] * scale;
             }
@@ -100,8 +108,8 @@ RAYPICK_INLINE void project_numbers(const MarkView& view, const Number* numbers,
                 gone |= less_bits(value_at(plane, p) + value_at(slack, abs(p)), zero) << 4 * part;
             }
         }
-        store(out.x + from, select(mask_of(gone), splat(not_a_number), narrow(x[0], x[1])));
-        store(out.y + from, narrow(y[0], y[1]));
+        store(out.x + from, select(mask_of(gone), splat(infinity), narrow(x[0], x[1])));
+        store(out.y + from, select(mask_of(gone), splat(0.0f), narrow(y[0], y[1])));
         store(out.depth + from, max(narrow(depth[0], depth[1]), splat(0.0f)));
     }
 }

@@ -52,22 +52,55 @@ RAYPICK_INLINE PixelRange pixels_within(const Canvas& canvas, f32x8 corners) {
             static_cast<int>(sides[3])};
 }
 
-// Says whether some pixel between the corners, which are the canvas's own, could take this depth.
-inline bool shows_depth(const Canvas& canvas, Pixel low, Pixel high, float depth) {
-    const PixelRange range =
-        pixels_within(canvas, lanes_of(low.x, low.y, high.x, high.y, 0.f, 0.f, 0.f, 0.f));
+RAYPICK_INLINE f32x8 columns_from(int x) {
+    return splat(static_cast<float>(x)) + lanes_of(0.f, 1.f, 2.f, 3.f, 4.f, 5.f, 6.f, 7.f);
+}
+
+// Gives the lanes that lose a tie in depth.
+RAYPICK_INLINE mask8 loses_tie(u32x8 object, u32x8 index, u32x8 old_object, u32x8 old_index) {
+    const mask8 index_wins = and_not(old_object == object, min(old_index, index) == old_index);
+    return and_not(min(old_object, object) == old_object, index_wins);
+}
+
+// Says whether anything in a slot's box could win a pixel. The boxes are measured from the canvas's
+// middle.
+inline bool may_show(const Canvas& canvas, const BoxesOnScreen& boxes, int slot, float radius,
+                     const LeastFragment& least) {
+    const float reach = reach_on(canvas, radius);
+    const float middle_x = static_cast<float>(canvas.width - 1) / 2,
+                middle_y = static_cast<float>(canvas.height - 1) / 2;
+    const float left = boxes.low[0][slot] + middle_x, right = boxes.high[0][slot] + middle_x;
+    const float top = boxes.low[1][slot] + middle_y, bottom = boxes.high[1][slot] + middle_y;
+    // The pixel in its middle settles most boxes of a surface.
+    const auto within = [](float place, int count) {
+        return static_cast<int>(std::min(std::max(0.0f, place), static_cast<float>(count - 1)));
+    };
+    if (radius >= 1 && least.depth < canvas.depth[within((top + bottom + 1) / 2, canvas.height)]
+                                                 [within((left + right + 1) / 2, canvas.width)])
+        return true;
+    const PixelRange range = pixels_within(
+        canvas,
+        lanes_of(left - reach, top - reach, right + reach, bottom + reach, 0.f, 0.f, 0.f, 0.f));
+    const auto squared_gap_to = [](float low, float high, f32x8 at) RAYPICK_INLINE_LAMBDA {
+        const f32x8 gap = max(max(splat(low) - at, at - splat(high)), splat(0.0f));
+        return gap * gap;
+    };
+    const f32x8 depth = splat(least.depth);
     for (int y = range.top; y <= range.bottom; ++y) {
+        const f32x8 room =
+            splat(reach * reach) - squared_gap_to(top, bottom, splat(static_cast<float>(y)));
         for (int x = range.left; x <= range.right; x += lane_count) {
-            const unsigned lanes = all_lanes >> std::max(x + lane_count - 1 - range.right, 0);
-            if ((lane_bits(splat(depth) <= load(&canvas.depth[y][x])) & lanes) != 0) return true;
+            const f32x8 columns = columns_from(x);
+            const f32x8 old_depth = load(&canvas.depth[y][x]);
+            const mask8 open = (depth <= old_depth) &
+                               (squared_gap_to(left, right, columns) <= room) &
+                               (columns < splat(static_cast<float>(canvas.width)));
+            const mask8 loses = loses_tie(splat(least.object), splat(least.index),
+                                          load(&canvas.object[y][x]), load(&canvas.index[y][x]));
+            if (lane_bits(and_not(open, loses & (depth == old_depth))) != 0) return true;
         }
     }
     return false;
-}
-
-RAYPICK_INLINE f32x8 columns_from(const Canvas& canvas, int x) {
-    return splat(static_cast<float>(canvas.left + x)) +
-           lanes_of(0.f, 1.f, 2.f, 3.f, 4.f, 5.f, 6.f, 7.f);
 }
 
 // `index_of()` gives each lane's point. Most vectors win no pixel, and never ask.
@@ -80,10 +113,8 @@ RAYPICK_INLINE void take_pixels(Canvas& canvas, int x, int y, mask8 covered, f32
     const u32x8 index = index_of();
     const u32x8 old_object = load(&canvas.object[y][x]);
     const u32x8 old_index = load(&canvas.index[y][x]);
-    const mask8 object_loses = min(old_object, splat(object)) == old_object;
-    const mask8 index_wins =
-        and_not(old_object == splat(object), min(old_index, index) == old_index);
-    wins = and_not(wins, and_not(object_loses, index_wins) & (depth == old_depth));
+    wins = and_not(wins,
+                   loses_tie(splat(object), index, old_object, old_index) & (depth == old_depth));
     store(&canvas.depth[y][x], select(wins, depth, old_depth));
     store(&canvas.object[y][x], select(wins, splat(object), old_object));
     store(&canvas.index[y][x], select(wins, index, old_index));
@@ -100,7 +131,7 @@ struct Cluster {
     float squared_radius;
     std::uint32_t object;
     std::uint32_t least_depth;
-    alignas(32) std::uint32_t keys[points_per_leaf];
+    std::uint32_t* keys;
 };
 
 // The rows' winners stay in registers until all the points have been tried.
@@ -118,10 +149,9 @@ RAYPICK_INLINE void splat_block(Canvas& canvas, const Cluster& cluster, int x, i
                   splat(cluster.squared_radius) - squared_gap(load(cluster.points.y + from), line));
         }
     }
-    const f32x8 columns = columns_from(canvas, x);
+    const f32x8 columns = columns_from(canvas.left + x);
     for (unsigned i = 0; i < count; ++i) {
-        // The minimum makes NaN infinite.
-        const f32x8 across = min(squared_gap(splat(cluster.points.x[i]), columns), splat(infinity));
+        const f32x8 across = squared_gap(splat(cluster.points.x[i]), columns);
         const u32x8 key = splat(cluster.keys[i]);
 #pragma GCC unroll 8
         for (int row = 0; row < rows; ++row)
@@ -146,7 +176,7 @@ RAYPICK_INLINE void splat_block(Canvas& canvas, const Cluster& cluster, int x, i
     }
 }
 
-RAYPICK_INLINE void splat_cluster(Canvas& canvas, Cluster& cluster, const PixelRange& range) {
+RAYPICK_INLINE void splat_cluster(Canvas& canvas, const Cluster& cluster, const PixelRange& range) {
     for (unsigned from = 0; from < cluster.leaf.count; from += lane_count) {
         const u32x8 depth = as_bits(load(cluster.points.depth + from)) - splat(cluster.least_depth);
         store(cluster.keys + from, depth << splat(Cluster::place_bits) |
@@ -180,7 +210,7 @@ RAYPICK_INLINE void splat_cluster(Canvas& canvas, Cluster& cluster, const PixelR
 // Draws a leaf's discs on the canvas.
 inline void splat_points(Canvas& canvas, const PointsOnScreen& points, const PointLeaf& leaf,
                          float radius, std::uint32_t object) {
-    const float reach = radius + pixel_margin;
+    const float reach = reach_on(canvas, radius);
     const auto left = static_cast<float>(canvas.left), top = static_cast<float>(canvas.top);
     const f32x8 least_x = splat(left - reach), least_y = splat(top - reach);
     const f32x8 most_x = splat(left + static_cast<float>(canvas.width - 1) + reach);
@@ -215,15 +245,16 @@ inline void splat_points(Canvas& canvas, const PointsOnScreen& points, const Poi
         12 * static_cast<int>(count_of(wanted)) * PixelRange{0, 0, side, side}.vectors();
     if (range.vectors() * static_cast<int>(leaf.count + 16) < alone &&
         depths < ~0U >> Cluster::place_bits) {
-        Cluster cluster{points, leaf, radius * radius, object, least_depth, {}};
-        return splat_cluster(canvas, cluster, range);
+        alignas(32) std::uint32_t keys[points_per_leaf];
+        return splat_cluster(canvas, {points, leaf, radius * radius, object, least_depth, keys},
+                             range);
     }
     for (; wanted != 0; wanted &= wanted - 1) {
         const unsigned i = lowest(wanted);
         const f32x8 x = splat(points.x[i]), y = splat(points.y[i]);
         const PixelRange disc = pixels_within(canvas, blend<0b1010>(x, y) + shift);
         for (int column = disc.left; column <= disc.right; column += lane_count) {
-            const f32x8 across = squared_gap(x, columns_from(canvas, column));
+            const f32x8 across = squared_gap(x, columns_from(canvas.left + column));
             for (int row = disc.top; row <= disc.bottom; ++row) {
                 const f32x8 room = splat(radius * radius) -
                                    squared_gap(y, splat(static_cast<float>(canvas.top + row)));

@@ -1,6 +1,7 @@
 // What the kernels for points and lines take and give. Together, those two are called marks.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -46,7 +47,7 @@ struct PointLeaf {
     unsigned count;
 };
 
-// The last vector is filled up. There, and for a point that is not kept, x is NaN.
+// The last vector is filled up. There, and for a point that is not kept, x is infinite.
 struct PointsOnScreen {
     alignas(32) float x[points_per_leaf], y[points_per_leaf], depth[points_per_leaf];
 };
@@ -63,7 +64,21 @@ struct Canvas {
     float along[side][stride];  // Only strokes set it.
 };
 
-// This covers rounding a pixel of the largest image to float, and its distance from another.
-inline constexpr float pixel_margin = 0x1p-6f;
+// Gives how far from its exact place a mark can cover a pixel whose coordinates are at most
+// `pixel`. Rounding the place and the box to float, and the test itself, cost under 6 u of these
+// sizes. The margin must be tight, as a whole cloud may lie within a pixel.
+inline float reach_of(float radius, float pixel) {
+    return radius + 8 * roundoff * (2 * radius + pixel + 2);
+}
+
+inline float reach_on(const Canvas& canvas, float radius) {
+    return reach_of(radius, static_cast<float>(std::max(canvas.left, canvas.top) + Canvas::side));
+}
+
+// This is the best that anything in a box could do at a pixel.
+struct LeastFragment {
+    float depth;
+    std::uint32_t object, index;
+};
 
 }  // namespace raypick::bvh

@@ -94,10 +94,12 @@ RAYPICK_INLINE Rays8 with_plain_nan(const Rays8& rays) {
                       select(reached, rays.t_max, splat(infinity)));
 }
 
-// Gives a packet of pixels from row `first` of an image on.
-RAYPICK_INLINE void image_row_pixels(const RayGrid& grid, std::uint32_t first, f32x8& x, f32x8& y) {
+// Gives a packet of pixels from row `first` of an image on. Lanes past `count` repeat the last.
+RAYPICK_INLINE void image_row_pixels(const RayGrid& grid, std::uint32_t first, unsigned count,
+                                     f32x8& x, f32x8& y) {
     const auto width = static_cast<std::uint32_t>(grid.width);
-    x = splat(static_cast<float>(first % width)) + lanes_of(0.f, 1.f, 2.f, 3.f, 4.f, 5.f, 6.f, 7.f);
+    x = splat(static_cast<float>(first % width)) +
+        min(lanes_of(0.f, 1.f, 2.f, 3.f, 4.f, 5.f, 6.f, 7.f), splat(static_cast<float>(count - 1)));
     y = splat(static_cast<float>(first / width));  // NOLINT(bugprone-integer-division): a line
     const f32x8 line = splat(static_cast<float>(width));
     for (mask8 past = x >= line; lane_bits(past) != 0; past = x >= line) {
@@ -116,7 +118,8 @@ RAYPICK_INLINE void for_each_packet(const RayGrid& grid, const Pixel* pixels, co
     const auto load_packet = [&](unsigned from, mask8& inside) RAYPICK_INLINE_LAMBDA {
         f32x8 x, y;
         if (pixels == nullptr) {
-            image_row_pixels(grid, static_cast<std::uint32_t>(rows.first + from), x, y);
+            image_row_pixels(grid, static_cast<std::uint32_t>(rows.first + from), rows.count - from,
+                             x, y);
         } else {
             std::size_t row[packet_size];
             rows_from(rows, from, row);

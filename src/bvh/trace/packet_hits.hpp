@@ -105,7 +105,7 @@ RAYPICK_INLINE bool may_pass(const HitContext& context) {
     if (lane_bits(lanes) == 0) return lanes;
     clamp_weights(u, v);
     if (const Cutouts* cutouts = context.instance->cutouts)
-        lanes = mask_of(opaque_lanes(*cutouts, triangle, lane_bits(lanes), u, v));
+        lanes = lanes & are_opaque(*cutouts, triangle, u, v);
     if (context.job->conditions == nullptr) return lanes;
 
     float ts[packet_size], us[packet_size], vs[packet_size];

@@ -34,6 +34,17 @@ SlotOrder nearest_first(const bvh::BoxesOnScreen& boxes,
     return order;
 }
 
+void prefetch_child(const bvh::KernelTable& kernels, const bvh::MarkTree& tree, bvh::Link link) {
+    if (bvh::is_node(link))
+        return kernels.prefetch_bytes(&bvh::node_at(tree.memory(), link), sizeof(bvh::Node));
+    const bvh::PointLeaf leaf = tree.leaf(link);
+    if (leaf.floats != nullptr)
+        kernels.prefetch_bytes(leaf.floats, leaf.count * sizeof(bvh::Float3));
+    if (leaf.doubles != nullptr)
+        kernels.prefetch_bytes(leaf.doubles, leaf.count * sizeof(bvh::Double3));
+    kernels.prefetch_bytes(leaf.ids, leaf.count * sizeof *leaf.ids);
+}
+
 Fragment stroke_fragment(const StrokePoint& at, std::uint32_t object, std::uint32_t segment) {
     return {static_cast<float>(at.depth), object, segment,
             static_cast<float>(std::clamp(at.along, 0.0, 1.0))};
@@ -90,13 +101,8 @@ struct CanvasVisitor {
 
     [[nodiscard]] bool wants(const bvh::BoxesOnScreen& boxes, int slot, float radius,
                              const Fragment& least) const {
-        const float reach = radius + bvh::pixel_margin;
-        const float x = static_cast<float>(canvas.width - 1) / 2,
-                    y = static_cast<float>(canvas.height - 1) / 2;
-        return !is_ready ||
-               kernels.shows_depth(
-                   canvas, {boxes.low[0][slot] + x - reach, boxes.low[1][slot] + y - reach},
-                   {boxes.high[0][slot] + x + reach, boxes.high[1][slot] + y + reach}, least.depth);
+        return !is_ready || kernels.may_show(canvas, boxes, slot, radius,
+                                             {least.depth, least.object, least.mark});
     }
 
     void take(const bvh::PointsOnScreen& points, const bvh::PointLeaf& leaf, float radius,
@@ -112,12 +118,12 @@ struct CanvasVisitor {
                 static_cast<int>(std::ceil(std::clamp(low - start, 0.0, 1.0 * count))),
                 static_cast<int>(std::floor(std::clamp(high - start, -1.0, count - 1.0))));
         };
-        const double reach = stroke.radius + bvh::pixel_margin;
+        const double reach = bvh::reach_on(canvas, static_cast<float>(stroke.radius));
         const auto [top, bottom] =
             within(std::min(stroke.a.pixel.y, stroke.b.pixel.y) - reach,
                    std::max(stroke.a.pixel.y, stroke.b.pixel.y) + reach, canvas.top, canvas.height);
         for (int y = top; y <= bottom; ++y) {
-            const auto [low, high] = stroke.span_in(canvas.top + y, bvh::pixel_margin);
+            const auto [low, high] = stroke.span_in(canvas.top + y, reach);
             const auto [left, right] = within(low, high, canvas.left, canvas.width);
             for (int x = left; x <= right; ++x) {
                 const auto at = stroke.cover({canvas.left + x, canvas.top + y});
@@ -157,8 +163,11 @@ void MarkSearch::walk_object(const Marks& marks, std::uint32_t object, bvh::Link
         bvh::BoxesOnScreen boxes;
         projector_.project(node, boxes);
         const SlotOrder order = nearest_first(boxes, least_ids);
+        if (order.count > 0) prefetch_child(visitor.kernels, tree, node.children[order.slots[0]]);
         for (std::size_t i = 0; i < order.count; ++i) {
             const int slot = order.slots[i];
+            if (i + 1 < order.count)
+                prefetch_child(visitor.kernels, tree, node.children[order.slots[i + 1]]);
             if (visitor.wants(boxes, slot, radius, {boxes.depth[slot], object, least_ids[slot], 0}))
                 walk_object(marks, object, node.children[slot], visitor);
         }

@@ -46,7 +46,7 @@ double Painter::cosine_at(const Pixel& pixel) const {
     glm::dvec3 normal{0, 0, 0};
     if (pixel.face.triangle == cap_triangle) {
         if (const auto entry = section_entry(from_kernels(pixel.ray), call_.query.section_planes))
-            normal = normal_of(entry->plane);
+            normal = normalised(normal_of(entry->plane));
     } else if (pixel.face.triangle != no_triangle) {
         const auto [a, b, c] =
             world_triangle(object_in(call_.state, pixel.face.object), pixel.face.triangle);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "pick/camera/in_viewport.hpp"
 #include "pick/object_triangles.hpp"
@@ -82,15 +81,18 @@ void MarkProjector::enter(const glm::dmat4& world_from_local, const bvh::Box& bo
 
 void MarkProjector::project(const bvh::Node& node, bvh::BoxesOnScreen& boxes) const {
     kernels_.project_boxes(view_, middle_.x, middle_.y, node, boxes);
-    const float reach = radius_ + bvh::pixel_margin;
     if (lens_ == nullptr) {
-        const float x = static_cast<float>(half_.x) + reach,
-                    y = static_cast<float>(half_.y) + reach;
-        for (int i = 0; i < bvh::node_width; ++i) {
-            const float gap = std::max(std::max(boxes.low[0][i], -boxes.high[0][i]) - x,
-                                       std::max(boxes.low[1][i], -boxes.high[1][i]) - y);
-            boxes.depth[i] = gap > 0 ? infinity : boxes.depth[i];
-        }
+        const auto gap = [&](int axis, int slot) {
+            return std::max(std::max(boxes.low[axis][slot], -boxes.high[axis][slot]) -
+                                static_cast<float>(half_[axis]),
+                            0.0f);
+        };
+        const float reach = bvh::reach_of(
+            radius_, static_cast<float>(std::max(middle_.x + half_.x, middle_.y + half_.y)));
+        for (int i = 0; i < bvh::node_width; ++i)
+            boxes.depth[i] = gap(0, i) * gap(0, i) + gap(1, i) * gap(1, i) > reach * reach
+                                 ? infinity
+                                 : boxes.depth[i];
         return;
     }
     for (int i = 0; i < bvh::node_width; ++i) {
@@ -100,7 +102,7 @@ void MarkProjector::project(const bvh::Node& node, bvh::BoxesOnScreen& boxes) co
         boxes.high[0][i] = boxes.high[1][i] = infinity;
         // A straight piece may stray a little from the curve that it stands for.
         if (lens_distance_->to_box(box, eye_from_local_) >
-            linear::length({half_.x, half_.y, 0}) + reach + longest_piece_px / 2) {
+            linear::length({half_.x, half_.y, 0}) + radius_ + longest_piece_px / 2) {
             boxes.depth[i] = infinity;
         } else if (lens_->is_radial()) {
             const Aabb around =
@@ -130,11 +132,10 @@ void MarkProjector::project(const bvh::PointLeaf& leaf, bvh::PointsOnScreen& poi
     kernels_.project_points(view_, leaf, points);
     if (lens_ == nullptr) return;
     for (unsigned i = 0; i < leaf.count; ++i) {
-        if (std::isnan(points.x[i])) continue;
+        if (points.x[i] == infinity) continue;
         const LensPoint point = through_lens(
             linear::transform_point(eye_from_local_, vector_of(bvh::point_in(leaf, i))), 0);
-        points.x[i] = point.outside == 0 ? static_cast<float>(point.seen.pixel.x)
-                                         : std::numeric_limits<float>::quiet_NaN();
+        points.x[i] = point.outside == 0 ? static_cast<float>(point.seen.pixel.x) : infinity;
         points.y[i] = point.outside == 0 ? static_cast<float>(point.seen.pixel.y) : 0;
         points.depth[i] = static_cast<float>(point.seen.depth);
     }

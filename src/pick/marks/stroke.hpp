@@ -39,9 +39,9 @@ struct Stroke {
                            a.along + s * (b.along - a.along)};
     }
 
-    // Gives a range of x that holds all that it covers in a row of pixels.
-    [[nodiscard]] std::pair<double, double> span_in(double row, double margin) const {
-        const double reach = radius + margin;
+    // Gives a range of x that holds all that it covers in a row. `reach` is a little over
+    // the radius.
+    [[nodiscard]] std::pair<double, double> span_in(double row, double reach) const {
         const double dx = b.pixel.x - a.pixel.x, dy = b.pixel.y - a.pixel.y;
         const auto x_at = [&](double y, double if_level) {
             return a.pixel.x +

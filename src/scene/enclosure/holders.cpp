@@ -1,7 +1,6 @@
 #include "scene/enclosure/holders.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/linear.hpp"
 #include "bvh/kernel_table.hpp"
@@ -18,21 +17,20 @@ bvh::Float3 moved_point(const bvh::Instance& instance, const glm::dvec3& point) 
 
 }  // namespace
 
-void for_each_around(const bvh::World& world, std::uint32_t mask, const glm::dvec3& point,
-                     base::FunctionRef<void(std::uint32_t index)> visit) {
-    // Boxes grow as they do for a ray from the point, as it is rounded in the same way.
-    const glm::dvec3 p = linear::sub(point, vector_of(world.centre));
+bool for_each_around(const bvh::World& world, std::uint32_t mask, const Aabb& around,
+                     base::FunctionRef<bool(std::uint32_t index)> visit) {
+    // Boxes grow as they do for a ray from a point, as that is rounded in the same way.
+    const glm::dvec3 low = linear::sub(around.min, vector_of(world.centre));
+    const glm::dvec3 high = linear::sub(around.max, vector_of(world.centre));
     const double margin =
-        world.margin_per_distance * std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+        world.margin_per_distance * std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z});
     const auto classify = [&](const bvh::Box& box) {
-        const double gap = std::max({box.lo[0] - p.x, p.x - box.hi[0], box.lo[1] - p.y,
-                                     p.y - box.hi[1], box.lo[2] - p.z, p.z - box.hi[2]});
+        const double gap = std::max({box.lo[0] - high.x, low.x - box.hi[0], box.lo[1] - high.y,
+                                     low.y - box.hi[1], box.lo[2] - high.z, low.z - box.hi[2]});
         return gap <= margin ? Containment::crossing : Containment::outside;
     };
-
-    walk(world.tree, world.root, classify, [&](bvh::Link link, bool /*inside*/) {
-        if ((bvh::instance_at(world, link).mask & mask) != 0) visit(bvh::instance_index(link));
-        return true;
+    return walk(world.tree, world.root, classify, [&](bvh::Link link, bool /*inside*/) {
+        return (bvh::instance_at(world, link).mask & mask) == 0 || visit(bvh::instance_index(link));
     });
 }
 

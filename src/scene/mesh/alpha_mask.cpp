@@ -1,6 +1,7 @@
 #include "scene/mesh/alpha_mask.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <string>
 
@@ -18,7 +19,7 @@ unsigned square_at(const AlphaMaskState& mask, std::size_t level, int x, int y) 
     const auto column = static_cast<std::size_t>(x), row = static_cast<std::size_t>(y);
     if (level > 0)
         return mask.pyramid[level - 1][row * squares_along(mask.size[0], level) + column];
-    return (mask.bits[row * mask.texels.words_per_row + column / 32] >> column % 32 & 1) != 0
+    return (mask.bits[(row << mask.texels.row_shift) + column / 32] >> column % 32 & 1) != 0
                ? has_opaque
                : has_clear;
 }
@@ -126,13 +127,13 @@ AlphaMask::AlphaMask(std::span<const std::uint8_t> alpha, int width, int height,
     }
     unsigned least_opaque = 0;
     while (least_opaque < 256 && least_opaque / 255.0 < options.cutoff) ++least_opaque;
-    texels.words_per_row = (columns + 31) / 32;
-    mask->bits.resize(texels.words_per_row * rows);
+    texels.row_shift = static_cast<std::uint32_t>(std::bit_width((columns - 1) / 32));
+    mask->bits.resize(rows << texels.row_shift);
     texels.bits = mask->bits.data();
     for (std::size_t y = 0; y < rows; ++y) {
         base::check_cancelled();
         for (std::size_t x = 0; x < columns; ++x)
-            mask->bits[y * texels.words_per_row + x / 32] |=
+            mask->bits[(y << texels.row_shift) + x / 32] |=
                 std::uint32_t{alpha[y * columns + x] >= least_opaque} << x % 32;
     }
     detail::add_pyramid(*mask);

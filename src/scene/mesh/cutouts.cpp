@@ -1,10 +1,10 @@
 #include "scene/mesh/cutouts.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
-#include "base/cancel.hpp"
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
 #include "scene/mesh/alpha_mask.hpp"
@@ -47,19 +47,30 @@ TexelCorners texel_corners(const AlphaMaskState& mask, const base::Buffer<glm::v
     return corners;
 }
 
-// This goes by the rectangle around the triangle.
-std::uint32_t state_within(const AlphaMaskState& mask, const TexelCorners& corners) {
+// Moves corners that lie within one tile of the image onto the image itself, or returns false.
+bool move_onto_image(std::array<double, 3>& corners, double size, Wrap wrap) {
+    if (wrap == Wrap::clamp) return true;
+    const double tile = std::floor(std::ranges::min(corners) / size);
+    if (!(std::ranges::max(corners) <= (tile + 1) * size)) return false;
+    const bool mirrored = wrap == Wrap::mirror && std::fmod(tile, 2) != 0;
+    for (double& place : corners)
+        place = mirrored ? (tile + 1) * size - place : place - tile * size;
+    return true;
+}
+
+// A triangle is settled if the rectangle around it is all of one kind.
+bvh::MaskedTriangle masked_triangle(const AlphaMaskState& mask, std::uint32_t number,
+                                    TexelCorners corners) {
     const auto [left, right] = std::ranges::minmax(corners[0]);
     const auto [top, bottom] = std::ranges::minmax(corners[1]);
     const unsigned found = texels_within(mask, {left, top}, {right, bottom});
-    return found == has_opaque  ? bvh::wholly_opaque
-           : found == has_clear ? bvh::wholly_clear
-                                : bvh::first_masked;
-}
-
-bvh::MaskedTriangle masked_triangle(const AlphaMaskState& mask, const TexelCorners& corners) {
-    bvh::MaskedTriangle triangle{{}, {}, {}, &mask.texels};
+    if (found != (has_opaque | has_clear))
+        return {
+            {}, {}, {}, number, found == has_opaque ? bvh::Masking::opaque : bvh::Masking::clear};
+    bvh::MaskedTriangle triangle{{}, {}, {}, number, bvh::Masking::on_image};
     for (int axis = 0; axis < 2; ++axis) {
+        if (!move_onto_image(corners[axis], mask.size[axis], mask.wrap[axis]))
+            triangle.masking = bvh::Masking::wrapping;
         const auto& [a, b, c] = corners[axis];
         triangle.corner[axis] = static_cast<float>(a);
         triangle.per_u[axis] = static_cast<float>(b - a);
@@ -81,29 +92,28 @@ std::shared_ptr<const MeshCutouts> make_cutouts(
     auto made = std::make_shared<MeshCutouts>();
     made->runs = checked_runs(cutouts, triangles.size());
     made->own_texcoords = std::move(own_texcoords);
-    made->states = base::Buffer<std::uint32_t>(triangles.size());
-    std::fill_n(made->states.data(), triangles.size(), bvh::wholly_opaque);
+    const std::uint32_t first = made->runs.front().first_triangle;
+    const std::uint32_t count =
+        made->runs.back().first_triangle + made->runs.back().triangle_count - first;
+    made->triangles = base::Buffer<bvh::MaskedTriangle>(count);
+    const std::span<bvh::MaskedTriangle> records(made->triangles.data(), count);
+    std::ranges::fill(records, bvh::MaskedTriangle{});
 
-    base::CancelCheck cancel_check;
     for (const Cutout& run : made->runs) {
         const AlphaMaskState& mask = state_of(run.mask);
-        const auto corners = [&](std::size_t i) {
-            return texel_corners(mask, texcoords, triangles[run.first_triangle + i]);
-        };
-        std::uint32_t* const states = made->states.data() + run.first_triangle;
-        base::parallel_for(run.triangle_count, 1 << 10, threads,
-                           [&](std::size_t begin, std::size_t end) {
-                               for (std::size_t i = begin; i < end; ++i)
-                                   states[i] = state_within(mask, corners(i));
-                           });
-        for (std::size_t i = 0; i < run.triangle_count; ++i, cancel_check.step()) {
-            made->has_holes |= states[i] != bvh::wholly_opaque;
-            if (states[i] != bvh::first_masked) continue;
-            states[i] += static_cast<std::uint32_t>(made->masked.size());
-            made->masked.push_back(masked_triangle(mask, corners(i)));
-        }
+        const auto number = static_cast<std::uint32_t>(made->masks.size());
+        made->masks.push_back(mask.texels);
+        base::parallel_for(
+            run.triangle_count, 1 << 10, threads, [&](std::size_t begin, std::size_t end) {
+                for (std::size_t i = run.first_triangle + begin; i < run.first_triangle + end; ++i)
+                    records[i - first] =
+                        masked_triangle(mask, number, texel_corners(mask, texcoords, triangles[i]));
+            });
     }
-    made->for_kernels = {made->states.data(), made->masked.data()};
+    made->has_holes = std::ranges::any_of(records, [](const bvh::MaskedTriangle& record) {
+        return record.masking != bvh::Masking::opaque;
+    });
+    made->for_kernels = {records.data(), made->masks.data(), first, count};
     return made;
 }
 

@@ -14,8 +14,8 @@ namespace raypick::detail {
 struct MeshCutouts {
     std::vector<Cutout> runs;
     std::shared_ptr<const base::Buffer<glm::vec2>> own_texcoords;
-    base::Buffer<std::uint32_t> states;
-    std::vector<bvh::MaskedTriangle> masked;
+    base::Buffer<bvh::MaskedTriangle> triangles;
+    std::vector<bvh::Texels> masks;
     bvh::Cutouts for_kernels{};
     bool has_holes = false;  // Some triangle is not wholly opaque.
 };

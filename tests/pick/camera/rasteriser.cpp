@@ -18,17 +18,35 @@ void require_gl(bool condition, const char* failure) {
 void draw_object(const Scene& scene, ObjectId object, const glm::dmat4& view) {
     const glm::dmat4 view_from_object = view * scene.transform(object);
     glLoadMatrixd(&view_from_object[0][0]);
-    const Mesh mesh = scene.mesh(object);
-    glBegin(GL_TRIANGLES);
-    for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
-        glColor3ub(static_cast<GLubyte>(static_cast<unsigned>(object) + 1),
-                   static_cast<GLubyte>(i >> 8), static_cast<GLubyte>(i));
-        for (int corner = 0; corner < 3; ++corner) {
-            const glm::dvec3 position = mesh.position(mesh.triangles()[i][corner]);
-            glVertex3d(position.x, position.y, position.z);
+    const auto draw_each = [&](GLenum mode, std::size_t count, int corners,
+                               const auto& position_of) {
+        glBegin(mode);
+        for (std::size_t i = 0; i < count; ++i) {
+            glColor3ub(static_cast<GLubyte>(static_cast<unsigned>(object) + 1),
+                       static_cast<GLubyte>(i >> 8), static_cast<GLubyte>(i));
+            for (int corner = 0; corner < corners; ++corner) {
+                const glm::dvec3 position = position_of(i, corner);
+                glVertex3d(position.x, position.y, position.z);
+            }
         }
+        glEnd();
+    };
+    if (scene.kind(object) == ObjectKind::points) {
+        const Points points = scene.points(object);
+        glPointSize(points.size_px());
+        draw_each(GL_POINTS, points.point_count(), 1,
+                  [&](std::size_t i, int) { return points.position(i); });
+    } else if (scene.kind(object) == ObjectKind::lines) {
+        const Lines lines = scene.lines(object);
+        glLineWidth(lines.width_px());
+        draw_each(GL_LINES, lines.segment_count(), 2,
+                  [&](std::size_t i, int end) { return lines.position(lines.segments()[i][end]); });
+    } else {
+        const Mesh mesh = scene.mesh(object);
+        draw_each(GL_TRIANGLES, mesh.triangle_count(), 3, [&](std::size_t i, int corner) {
+            return mesh.position(mesh.triangles()[i][corner]);
+        });
     }
-    glEnd();
 }
 
 bool has_negative_depths(DepthRange range) {

@@ -78,13 +78,17 @@ RAYPICK_INLINE ContactLanes contacts_of_pair(Tile& tile, const Leaf& leaf, const
                           splat(terms.normal_sum[index])});
 }
 
+// Each of these has a loop of its own. `options` also serves for cut-outs.
+enum class Extras { none, cutouts, options };
+
 // Does the rest of `intersect` for each listed pair: for diverging rays, three dot products. Lanes
 // in doubt, ties and possible contacts send their pair to the full test in `intersect`. Returns the
 // packets that were tested.
-template <Shared shared, bool has_options>
+template <Shared shared, Extras extras>
 RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerms& terms,
                                     const PairList& list) {
     const HitContext context = tile.context;
+    constexpr bool has_options = extras == Extras::options;
     PacketSet tested = 0;
     for (unsigned i = 0; i < list.count; ++i) {
         const unsigned p = list.pairs[i] / leaf_size;
@@ -130,7 +134,14 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
         if constexpr (shared == Shared::direction) hit = hit & (c > splat(0.0f));
         hit = hit & (t < packet.t) & (t >= packet.t_min);
         const unsigned from = packet_size * p;
-        if (has_options && may_pass(context)) {
+        if constexpr (extras == Extras::cutouts) {
+            if (lane_bits(hit) == 0) continue;
+            u = u / det;
+            v = v / det;
+            clamp_weights(u, v);
+            hit = hit & are_opaque(*context.instance->cutouts, leaf.ids[index], u, v);
+            accept<false>(context, packet, from, hit, leaf.ids[index], t, u, v);
+        } else if (has_options && may_pass(context)) {
             accept<true>(tile.context, packet, from, hit, leaf.ids[index], t, u / det, v / det);
         } else {
             accept<false>(context, packet, from, hit, leaf.ids[index], t, u / det, v / det);
@@ -140,7 +151,16 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
 }
 
 template <Shared shared>
+[[gnu::noinline]] PacketSet test_pairs_with_cutouts(Tile& tile, const Leaf& leaf,
+                                                    const LeafTerms& terms, const PairList& list) {
+    return test_pairs<shared, Extras::cutouts>(tile, leaf, terms, list);
+}
+
+template <Shared shared>
 [[gnu::noinline]] void visit_leaf(Tile& tile, const Leaf& leaf, PacketSet packets) {
+    const Job& job = *tile.context.job;
+    if (job.has_cutouts && tile.context.instance->cutouts != nullptr) [[unlikely]]
+        prefetch_masking(*tile.context.instance->cutouts, leaf);
     LeafTerms terms;
     PairList list;
     list_pairs<shared>(tile,
@@ -152,9 +172,15 @@ template <Shared shared>
     tile.steps[Step::tile_triangle] += list.count;
     if (list.count == 0) return;
     move_packets<shared>(tile, packets);
-    update_most_depths<shared>(tile, may_pass(tile.context) || tile.context.job->contacts.any
-                                         ? test_pairs<shared, true>(tile, leaf, terms, list)
-                                         : test_pairs<shared, false>(tile, leaf, terms, list));
+    PacketSet tested = 0;
+    if (job.conditions != nullptr || job.contacts.any) {
+        tested = test_pairs<shared, Extras::options>(tile, leaf, terms, list);
+    } else if (may_pass(tile.context)) [[unlikely]] {
+        tested = test_pairs_with_cutouts<shared>(tile, leaf, terms, list);
+    } else {
+        tested = test_pairs<shared, Extras::none>(tile, leaf, terms, list);
+    }
+    update_most_depths<shared>(tile, tested);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

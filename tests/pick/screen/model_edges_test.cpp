@@ -1,0 +1,107 @@
+// Snapping to a model's own edges, to midpoints, and to what sections make.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/matrix.hpp>
+
+#include "raypick/raypick.hpp"
+#include "scenes/meshes.hpp"
+#include "scenes/transforms.hpp"
+#include "support/fixtures.hpp"
+
+namespace raypick::model_edges_test {
+namespace {
+
+constexpr double degree = test::pi / 180;
+const Camera camera({.eye = {3, 4, 5}, .target = {0, 0, 0}, .width = 600, .height = 600});
+
+Snap snap_at(const Scene& scene, const glm::dvec3& point, const SnapOptions& options,
+             const Query& query = {}) {
+    return snap(scene, camera, camera.project(point).pixel, options, query);
+}
+
+int faces_through(const glm::dvec3& p) {
+    return (std::abs(p.x) > 1 - 1e-5 ? 1 : 0) + (std::abs(p.y) > 1 - 1e-5 ? 1 : 0) +
+           (std::abs(p.z) > 1 - 1e-5 ? 1 : 0);
+}
+
+TEST_CASE("the diagonal of a flat quad is no model edge") {
+    const Scene scene = test::scene_with({scenes::cube().mesh()});
+    CHECK(snap_at(scene, {0, 0, 1}, {SnapTo::edge}));
+    CHECK(!snap_at(scene, {0, 0, 1}, {.to = SnapTo::edge, .crease_angle = 30 * degree}));
+    CHECK(snap_at(scene, {0.3, 1, 1}, {.to = SnapTo::edge, .crease_angle = 89 * degree}));
+    CHECK(!snap_at(scene, {0.3, 1, 1}, {.to = SnapTo::edge, .crease_angle = 91 * degree}));
+    CHECK(snap_at(scene, {0.05, 0, 1}, {SnapTo::midpoint}).point == glm::dvec3(0, 0, 1));
+    CHECK(!snap_at(scene, {0, 0, 1}, {.to = SnapTo::midpoint, .crease_angle = 0}));
+    const Snap middle = snap_at(scene, {0.05, 1, 1}, {.to = SnapTo::midpoint, .crease_angle = 0});
+    CHECK(middle.point == glm::dvec3(0, 1, 1));
+    CHECK(middle.along == 0.5);
+    CHECK_ERROR("the crease angle is 30 radians", snap_at(scene, {}, {.crease_angle = 30}));
+}
+
+TEST_CASE("only a box's twelve edges are offered, however its faces are stored") {
+    scenes::Random random(1);
+    for (int variant = 0; variant < 8; ++variant) {
+        CAPTURE(variant);
+        const glm::dmat4 turn = scenes::random_rotation(random);
+        scenes::Shape box = scenes::transformed(scenes::cube(3), turn);
+        if ((variant & 1) != 0) box.append(scenes::Shape(box));
+        for (glm::uvec3& triangle : box.triangles) {
+            if ((variant & 2) != 0 && random.one_in(2)) std::swap(triangle.x, triangle.y);
+        }
+        if ((variant & 4) != 0) box = scenes::unwelded(box);
+        const Scene scene = test::scene_with({box.mesh()}, glm::inverse(turn));
+        for (int i = 0; i < 30; ++i) {
+            for (const SnapTo to : {SnapTo::vertex, SnapTo::edge, SnapTo::midpoint})
+                REQUIRE(faces_through(snap_at(scene, random.in_cube(),
+                                              {.to = to, .radius_px = infinity, .crease_angle = 0})
+                                          .point) >= 2);
+        }
+    }
+}
+
+TEST_CASE("open edges are offered, and a bend is measured in the world") {
+    scenes::Shape roof;
+    roof.add_triangle({0, 0, -1}, {0, 0, 1}, {1, -0.1, 0});
+    roof.add_triangle({0, 0, 1}, {0, 0, -1}, {-1, -0.1, 0});
+    const SnapOptions options{.to = SnapTo::edge, .crease_angle = 30 * degree};
+    CHECK(!snap_at(test::scene_with({roof.mesh()}), {0, 0, 0}, options));
+    CHECK(snap_at(test::scene_with({roof.mesh()}), {0.5, -0.05, 0.5}, options));
+    CHECK(snap_at(test::scene_with({roof.mesh()}, scenes::scaling({1, 5, 1})), {0, 0, 0}, options));
+}
+
+TEST_CASE("a section's edges and corners are offered if asked for") {
+    // The second plane passes through vertices of the mesh.
+    for (const double height : {0.3, 0.0}) {
+        CAPTURE(height);
+        const Scene scene = test::scene_with({scenes::cube(2).mesh()});
+        const std::array planes{glm::dvec4(0, -1, 0, height), glm::dvec4(-1, 0, 0, 0.5)};
+        const Query one{.section_planes = std::span(planes).first(1), .cap_sections = true};
+        SnapOptions options{.to = SnapTo::vertex_or_edge, .crease_angle = 30 * degree};
+        CHECK(!snap_at(scene, {0.4, height, 1}, options, one));
+        options.section_edges = true;
+        for (const double z : {1.0, -1.0}) {
+            for (const double x : {-0.3, 0.0, 0.3}) {
+                const Snap edge = snap_at(scene, {x, height, z}, options, one);
+                CHECK(edge.section == SectionPart::edge);
+                CHECK(!edge.is_vertex());
+                CHECK(test::gap(edge.point, {x, height, z}) < 1e-5);
+            }
+            const Snap corner = snap_at(scene, {-0.97, height, z}, options, one);
+            CHECK(corner.is_vertex());
+            CHECK(test::is_near(corner.point, {-1, height, z}));
+        }
+        const Snap both = snap_at(scene, {0.48, height, 1}, options, {.section_planes = planes});
+        CHECK(both.section == SectionPart::corner);
+        CHECK(test::is_near(both.point, {0.5, height, 1}));
+
+        // The cap hides the far corner of the floor.
+        CHECK(!snap_at(scene, {-1, -1, -1}, {.radius_px = 2}, one));
+        CHECK(
+            snap_at(scene, {-1, -1, -1}, {.radius_px = 2}, {.section_planes = one.section_planes}));
+    }
+}
+
+}  // namespace
+}  // namespace raypick::model_edges_test
