@@ -143,14 +143,6 @@ Result points(const Context& context) {
                                             static_cast<double>(ours - 1));
             slowest_hover =
                 std::max(slowest_hover, *std::max_element(&times[1], times.data() + ours));
-            if (getenv("V"))
-                printf(
-                    "  zoom %g above %d image %.1f ms hover %.1f us worst %.1f us peers %.1f "
-                    "%.1f\n",
-                    zoom, from_above, times[0] * 1e3,
-                    std::accumulate(&times[1], times.data() + ours, 0.0) * 1e6 / 200,
-                    *std::max_element(&times[1], times.data() + ours) * 1e6, peers[0] * 1e3,
-                    peers[1] * 1e3);
             if (context.settings.size != scenes::Size::full) break;
         }
     }

@@ -9,7 +9,7 @@ raypick_add_layer(pick
   marks/painter.cpp marks/projector.cpp
   screen/edge_grid.cpp screen/outline.cpp screen/region.cpp screen/select.cpp screen/view.cpp
   screen/near/candidate.cpp screen/near/cursor_distance.cpp screen/near/describe_candidate.cpp
-  screen/near/lens_candidate.cpp screen/near/model_edges.cpp screen/near/near_search.cpp
+  screen/near/lens_candidate.cpp screen/near/near_search.cpp
   screen/near/occluders.cpp screen/near/offers.cpp screen/near/pick_near.cpp screen/near/sight.cpp
   screen/near/snap.cpp
   solid/caps.cpp solid/even_odd.cpp solid/inside.cpp solid/multipole.cpp solid/multipole_tree.cpp

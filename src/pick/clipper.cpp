@@ -84,6 +84,13 @@ std::uint64_t Clipper::planes_through(const glm::dvec3& point, double size) cons
     return planes;
 }
 
+bool Clipper::touches(std::span<const Corner> polygon) const {
+    const Containment place = classify(polygon);
+    if (place != Containment::inside) return place == Containment::crossing;
+    return std::ranges::any_of(
+        polygon, [&](const Corner& corner) { return planes_through(corner.point, 0) != 0; });
+}
+
 void Clipper::append_cuts(const bvh::Box& box, std::vector<bvh::MarkCut>& cuts) const {
     for (const Cut& cut : cuts_) {
         if (lowest_in(cut.local, box) > 0) continue;

@@ -65,6 +65,9 @@ public:
     // been worked out from. Planes from the 65th on share the bits of earlier ones.
     [[nodiscard]] std::uint64_t planes_through(const glm::dvec3& point, double size) const;
 
+    // Says whether a plane cuts the polygon, or passes through a corner of it.
+    [[nodiscard]] bool touches(std::span<const Corner> polygon) const;
+
     // Appends the planes that may cut the box, for the kernels of marks.
     void append_cuts(const bvh::Box& box, std::vector<bvh::MarkCut>& cuts) const;
 

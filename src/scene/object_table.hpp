@@ -11,7 +11,6 @@
 #include "bvh/layout.hpp"
 #include "raypick/mesh.hpp"
 #include "raypick/query.hpp"
-#include "raypick/scene.hpp"
 #include "scene/placement.hpp"
 
 namespace raypick::detail {
@@ -43,11 +42,6 @@ inline bool is_shown(const Object& object) {
 
 // Marks have a top level of their own.
 inline bool belongs_in_tree(const Object& object) { return is_shown(object) && !object.marks; }
-
-inline ObjectKind kind_of(const Object& object) {
-    if (!object.marks) return ObjectKind::triangles;
-    return object.marks->set->is_lines ? ObjectKind::lines : ObjectKind::points;
-}
 
 inline const Aabb& own_bounds(const Object& object) {
     return object.marks ? object.marks->set->bounds : object.mesh.bounds();

@@ -66,6 +66,11 @@ inline const Object& object_in(const SceneState& state, ObjectId id) {
     return state.objects[index_in(state, id)];
 }
 
+inline ObjectKind kind_of(const Object& object) {
+    if (!object.marks) return ObjectKind::triangles;
+    return object.marks->set->is_lines ? ObjectKind::lines : ObjectKind::points;
+}
+
 inline Committed as_committed(const SceneState& state) {
     return {state.objects, state.objects_in_tree, state.world, state.object_size};
 }

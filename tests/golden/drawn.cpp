@@ -25,7 +25,7 @@ Scene cut_out(const Workload& work, unsigned threads) {
     const auto [mask, texcoords] = [] {
         const base::StandardRounding rounding;
         std::vector<glm::vec2> made(4096);
-        scenes::Random random(1);
+        oracle::Random random(1);
         for (glm::vec2& texcoord : made) texcoord = random.in_cube();
         return std::pair(scenes::leaf_mask(37), made);
     }();

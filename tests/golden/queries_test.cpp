@@ -17,25 +17,16 @@ namespace {
 
 // If one of these changes and tests/scenes has not, users' stored answers have changed too.
 const std::map<std::string, std::uint64_t> golden_query_hashes{
-    {"all hits", 0x4c3720c3c19ad67b},
-    {"inside", 0xdc9a0e4d1399ae81},
-    {"nearest point", 0xcf573892a636f932},
-    {"pick_near", 0x4aba9d0d8c1487a4},
-    {"selection", 0x4099f30e68982bc7},
-    {"snap", 0xe157108b521d364a},
-    {"contacts", 0x931e08fec6c29f24},
-    {"winding", 0xf756f2240c62d622},
-    {"lenses", 0x75a367af9026457c},
-    {"snap through lenses", 0x19ffd5d8a3119572},
-    {"scan", 0xbc4dd706e83fa254},
-    {"visibility", 0xcc13749ddf41de18},
-    {"exposure", 0x82d0571c2d66095a},
-    {"line of sight", 0x24fedddec5cc242a},
-    {"visible points", 0x5f9fa1e0e807fbf2},
-    {"subpixel", 0x294917286d320fc8},
-    {"marks", 0x1},
-    {"cut-outs and caps", 0x2},
-    {"model edges", 0x3}};
+    {"all hits", 0x4c3720c3c19ad67b},       {"inside", 0xdc9a0e4d1399ae81},
+    {"nearest point", 0xcf573892a636f932},  {"pick_near", 0x4aba9d0d8c1487a4},
+    {"selection", 0x4099f30e68982bc7},      {"snap", 0xe157108b521d364a},
+    {"contacts", 0x931e08fec6c29f24},       {"winding", 0xf756f2240c62d622},
+    {"lenses", 0x75a367af9026457c},         {"snap through lenses", 0x19ffd5d8a3119572},
+    {"scan", 0xbc4dd706e83fa254},           {"visibility", 0xcc13749ddf41de18},
+    {"exposure", 0x82d0571c2d66095a},       {"line of sight", 0x24fedddec5cc242a},
+    {"visible points", 0x5f9fa1e0e807fbf2}, {"subpixel", 0x294917286d320fc8},
+    {"marks", 0x94c492077ede6b08},          {"cut-outs and caps", 0x5a837f8760b6a67f},
+    {"model edges", 0xa076f70909460371}};
 
 using Pixels = const std::vector<glm::vec2>&;
 using WorldPoints = const std::vector<glm::dvec3>&;

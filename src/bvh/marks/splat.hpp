@@ -118,6 +118,8 @@ RAYPICK_INLINE void take_pixels(Canvas& canvas, int x, int y, mask8 covered, f32
     store(&canvas.depth[y][x], select(wins, depth, old_depth));
     store(&canvas.object[y][x], select(wins, splat(object), old_object));
     store(&canvas.index[y][x], select(wins, index, old_index));
+    if (canvas.has_strokes)
+        store(&canvas.along[y][x], select(wins, splat(0.0f), load(&canvas.along[y][x])));
 }
 
 // This is a leaf whose discs mostly cover the same few pixels. A key is a depth, less the least,

@@ -61,7 +61,8 @@ struct Canvas {
     int left, top, width, height;
     float depth[side][stride];
     std::uint32_t object[side][stride], index[side][stride];
-    float along[side][stride];  // Only strokes set it.
+    bool has_strokes;
+    float along[side][stride];  // It is unset until there are.
 };
 
 // Gives how far from its exact place a mark can cover a pixel whose coordinates are at most

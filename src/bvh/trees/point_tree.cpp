@@ -246,7 +246,7 @@ private:
         PointBounds bounds;
         for (std::size_t i = 0; i < count; ++i) {
             std::int32_t place = 0;
-            for (const std::int32_t other : ids) place += other < ids[i] ? 1 : 0;
+            for (std::size_t j = 0; j < (count + 7) / 8 * 8; ++j) place += ids[j] < ids[i] ? 1 : 0;
             tree_.ids[start + place] = static_cast<std::uint32_t>(ids[i]);
             for (std::size_t axis = 0; axis < 3; ++axis)
                 coordinates[3 * start + axis * count + place] =

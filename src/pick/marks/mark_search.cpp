@@ -94,7 +94,6 @@ struct CanvasVisitor {
             std::ranges::fill(canvas.depth[y], -1.0f);
             std::ranges::fill(canvas.object[y], bvh::no_id);
             std::ranges::fill(canvas.index[y], bvh::no_id);
-            std::ranges::fill(canvas.along[y], 0.0f);
         }
         set_depths(canvas);
     }
@@ -129,6 +128,9 @@ struct CanvasVisitor {
                 const auto at = stroke.cover({canvas.left + x, canvas.top + y});
                 if (!at) continue;
                 make_ready();
+                if (!std::exchange(canvas.has_strokes, true))
+                    std::ranges::for_each(canvas.along,
+                                          [](auto& row) { std::ranges::fill(row, 0.0f); });
                 const Fragment fragment = stroke_fragment(*at, object, segment);
                 if (!(fragment.rank() < fragment_at(canvas, x, y).rank())) continue;
                 std::tie(canvas.depth[y][x], canvas.object[y][x], canvas.index[y][x],
@@ -243,6 +245,7 @@ Fragment MarkSearch::front(glm::vec2 pixel, const WhichMarks& which, float most_
 const bvh::Canvas* MarkSearch::draw(glm::ivec2 first, glm::ivec2 last, const WhichMarks& which,
                                     base::FunctionRef<void(bvh::Canvas&)> set_depths) {
     if (!canvas_) canvas_ = std::make_unique_for_overwrite<bvh::Canvas>();
+    canvas_->has_strokes = false;
     canvas_->left = first.x;
     canvas_->top = first.y;
     canvas_->width = last.x - first.x + 1;

@@ -30,7 +30,8 @@ struct WhichMarks {
 };
 
 inline Fragment fragment_at(const bvh::Canvas& canvas, int x, int y) {
-    return {canvas.depth[y][x], canvas.object[y][x], canvas.index[y][x], canvas.along[y][x]};
+    return {canvas.depth[y][x], canvas.object[y][x], canvas.index[y][x],
+            canvas.has_strokes ? canvas.along[y][x] : 0};
 }
 
 // Each thread needs its own.

@@ -11,6 +11,7 @@
 #include "bvh/trees/mesh_tree.hpp"
 #include "raypick/mesh.hpp"
 #include "scene/mesh/boundary.hpp"
+#include "scene/mesh/creases.hpp"
 #include "scene/mesh/cutouts.hpp"
 #include "scene/mesh/flattened.hpp"
 #include "scene/mesh/kept.hpp"
@@ -43,6 +44,7 @@ struct MeshState {
     mutable FlattenedCopies flattened_copies;
     Kept<Boundary> boundary;
     Kept<EdgeRings> edge_rings;
+    Kept<Bends> bends;
 };
 
 inline const MeshState& state_of(const Mesh& mesh) { return *Access::state(mesh); }

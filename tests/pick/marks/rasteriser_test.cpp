@@ -28,7 +28,7 @@ Scene layers() {
         const auto size = static_cast<float>(1 + 2 * random.below(5));
         if (layer % 10 == 5) {
             scene.add(Mesh(std::array{place(), place(), place()}, std::array{glm::uvec3(0, 1, 2)}));
-        } else if (layer % 3 == 0) {
+        } else if (layer % 2 == 0 && layer % 8 != 0) {
             scene.add(Lines(std::array{place(), place()}, std::array{glm::uvec2(0, 1)}, {size}));
         } else {
             std::vector<glm::dvec3> positions(20);

@@ -20,7 +20,7 @@ Search search(const Scene& scene, const Camera& camera, const Query& query, Feat
               glm::vec2 cursor, std::size_t most_waiting = 1 << 15) {
     const detail::Call call(scene, query, 1, "cursors");
     detail::NearSearch near(call, camera, most_waiting);
-    const auto best = near.find({{feature}}, 0, cursor, infinity);
+    const auto best = near.find({feature}, 0, cursor, infinity);
     return {best, near.visits()};
 }
 

@@ -44,6 +44,18 @@ float least_along(const glm::dvec2& towards, std::span<const Projected> corners)
     return rounded_distance(least);
 }
 
+// This takes no division. The limit has room for rounding a distance.
+bool lie_to_one_side(std::span<const Projected> corners, float limit_px) {
+    const double limit = (limit_px + 0x1p-19) * (1 + 0x1p-22);
+    unsigned sides = 0xf;
+    for (const Projected& corner : corners) {
+        const double reach = limit * corner.w + corner.error;
+        sides &= (corner.x > reach ? 1U : 0U) | (corner.x < -reach ? 2U : 0U) |
+                 (corner.y > reach ? 4U : 0U) | (corner.y < -reach ? 8U : 0U);
+    }
+    return sides != 0;
+}
+
 }  // namespace
 
 CursorDistance::CursorDistance(const Projection& projection, const glm::dvec2& cursor) {
@@ -91,19 +103,37 @@ std::array<float, bvh::node_width> CursorDistance::to_children(const bvh::Node& 
     return bounds;
 }
 
-std::array<float, 3> CursorDistance::to_features(const Facet& facet, Feature feature) const {
+float CursorDistance::to_nearest(const bvh::PointLeaf& leaf, const bvh::Box& box) const {
+    const double least_w = lowest_in(local_.w, box);
+    if (!(least_w > 0)) return 0;
+    double least = infinity;
+    for (unsigned i = 0; i < leaf.count; ++i) {
+        const glm::dvec3 point = vector_of(bvh::point_in(leaf, i));
+        const double w = value_at(local_.w, point);
+        least =
+            std::min(least, squared_length({value_at(local_.x, point), value_at(local_.y, point)}) /
+                                (w * w));
+    }
+    const glm::dvec3 reach{std::max(-box.lo[0], box.hi[0]), std::max(-box.lo[1], box.hi[1]),
+                           std::max(-box.lo[2], box.hi[2])};
+    return rounded_distance(
+        std::max(0.0, std::sqrt(least) - value_at(local_.error, reach) / least_w));
+}
+
+std::array<float, 3> CursorDistance::to_features(const Facet& facet, Feature feature,
+                                                 float limit_px) const {
     std::array<Projected, 4> corners{};  // The first is repeated at the end.
     for (std::size_t i = 0; i < facet.corner_count; ++i) {
         const glm::dvec3 point = facet.corners[i].point;
         const double x = value_at(local_.x, point);
         const double y = value_at(local_.y, point);
         const double w = value_at(local_.w, point);
-        corners[i] = {x,
-                      y,
-                      w,
-                      {x / w, y / w},
-                      value_at(local_.error, normal_of(sizes_of(plane_from(point, 0))))};
+        corners[i] = {
+            x, y, w, {0, 0}, value_at(local_.error, normal_of(sizes_of(plane_from(point, 0))))};
     }
+    const std::span<Projected> used(corners.data(), facet.corner_count);
+    if (lie_to_one_side(used, limit_px)) return {infinity, infinity, infinity};
+    for (Projected& corner : used) corner.pixel = {corner.x / corner.w, corner.y / corner.w};
     corners[facet.corner_count] = corners[0];
 
     std::array<glm::dvec2, 3> nearest{};

@@ -24,8 +24,13 @@ public:
     // Gives infinity for a slot that is empty, or is behind the eye.
     [[nodiscard]] std::array<float, bvh::node_width> to_children(const bvh::Node& node) const;
 
-    // Gives the bound for each of a facet's features, by its first corner.
-    [[nodiscard]] std::array<float, 3> to_features(const Facet& facet, Feature feature) const;
+    // Gives the bound for the nearest of a leaf's points, which lie in `box`.
+    [[nodiscard]] float to_nearest(const bvh::PointLeaf& leaf, const bvh::Box& box) const;
+
+    // Gives the bound for each of a facet's features, by its first corner. They may be infinite
+    // if all are beyond the limit.
+    [[nodiscard]] std::array<float, 3> to_features(const Facet& facet, Feature feature,
+                                                   float limit_px) const;
 
 private:
     struct Functions {

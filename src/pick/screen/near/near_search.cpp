@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "pick/camera/in_viewport.hpp"
+#include "scene/mesh/mesh_state.hpp"
 #include "scene/object_space.hpp"
 
 namespace raypick::detail {
@@ -68,6 +69,10 @@ void NearSearch::enter(bvh::Link object) {
         object_ = &call_.state.objects[bvh::instance_index(object)];
         triangles_ = triangles_of(call_.scene, ObjectId{object_->id}, call_.query.bounds_only);
         view_.enter(triangles_);
+        model_edges_.reset();
+        if (wanted_.crease_chord && !object_->marks)
+            model_edges_.emplace(state_of(object_->mesh), object_->transform,
+                                 *wanted_.crease_chord);
     }
     distance_.enter(view_.eye_from_local());
 }
@@ -91,6 +96,7 @@ void NearSearch::visit(const Entry& entry) {
     ++visits_;
     cancel_check_.step();
     enter(entry.object);
+    if (entry.slot_or_lane == whole_leaf) return open_leaf(entry.node_or_leaf);
     if (!bvh::is_node(entry.node_or_leaf)) {
         const std::optional<Facet> facet = facet_at(entry.node_or_leaf, entry.slot_or_lane);
         if (facet && has_extent(*facet)) try_offer(*facet, entry.offer);
@@ -103,9 +109,17 @@ void NearSearch::visit(const Entry& entry) {
         return;
     if (sight_.surely_hides(box, view_.eye_from_local())) {
         hidden_px_ = std::min(hidden_px_, entry.least_distance);
-    } else {
-        open(node.children[entry.slot_or_lane]);
+        return;
     }
+    const bvh::Link child = node.children[entry.slot_or_lane];
+    if (bvh::is_node(child) || triangles_.marks == nullptr || triangles_.marks->is_lines ||
+        through_lens_)
+        return open(child);
+
+    // Most leaves of points lose as a whole, which costs far less to find out than to queue them.
+    Entry leaf{distance_.to_nearest(triangles_.marks->tree.leaf(child), box), entry.object, child,
+               whole_leaf, 0};
+    offer({&leaf, 1});
 }
 
 void NearSearch::open(bvh::Link link) {
@@ -153,11 +167,11 @@ std::optional<Facet> NearSearch::facet_at(bvh::Link leaf, unsigned lane) const {
 void NearSearch::open_leaf(bvh::Link link) {
     const auto bounds_of = [&](const Facet& facet, Feature feature) {
         return through_lens_ ? through_lens_->to_features(facet, feature)
-                             : distance_.to_features(facet, feature);
+                             : distance_.to_features(facet, feature, limit_px_);
     };
-    const Feature feature = wanted_.rules.feature;
-    const bool with_sections = wanted_.rules.section_edges && view_.sections().has_planes() &&
-                               feature != Feature::midpoint;
+    const Feature feature = wanted_.feature;
+    const bool with_sections =
+        wanted_.section_edges && view_.sections().has_planes() && feature != Feature::midpoint;
     static_assert(4 * bvh::leaf_size <= bvh::points_per_leaf);
     std::array<Entry, bvh::points_per_leaf> entries;
     std::size_t count = 0;
@@ -171,9 +185,13 @@ void NearSearch::open_leaf(bvh::Link link) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
         const std::optional<Facet> facet = facet_at(link, lane);
         if (!facet) continue;
-        const auto bounds = bounds_of(*facet, feature);
-        for (std::size_t i = 0; i < count_in(*facet, feature); ++i) add(bounds[i], lane, i);
-        if (with_sections && facet->corner_count > 1)
+        if (const unsigned offers = offers_of(*facet, feature, edges_of(*facet))) {
+            const auto bounds = bounds_of(*facet, feature);
+            for (std::size_t i = 0; i < bounds.size(); ++i) {
+                if ((offers >> i & 1) != 0) add(bounds[i], lane, i);
+            }
+        }
+        if (with_sections && facet->corner_count > 1 && view_.sections().touches(facet->polygon()))
             add(bounds_of(*facet, facet->corner_count == 3 ? Feature::face : Feature::edge)[0],
                 lane, first_section_offer);
     }
@@ -182,7 +200,7 @@ void NearSearch::open_leaf(bvh::Link link) {
 
 void NearSearch::try_offer(const Facet& facet, std::size_t number) {
     if (call_.skips(row_, triangles_.object, facet.triangle) || view_.culls(facet)) return;
-    for_each_offer(*object_, facet, number, wanted_.rules, view_.sections(),
+    for_each_offer(facet, wanted_.feature, edges_of(facet), number, view_.sections(),
                    [&](const Offer& offer) {
                        const std::optional<Candidate> candidate =
                            through_lens_ ? through_lens_->find(offer, limit_px_)

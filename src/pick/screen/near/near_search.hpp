@@ -17,6 +17,7 @@
 #include "pick/screen/near/offers.hpp"
 #include "pick/screen/near/sight.hpp"
 #include "pick/screen/view.hpp"
+#include "scene/mesh/creases.hpp"
 
 namespace raypick::detail {
 
@@ -24,9 +25,11 @@ inline constexpr std::size_t cursors_per_run = 32;
 
 // This says what a search looks for. All that the query sees hides, whatever it says.
 struct Wanted {
-    OfferRules rules = {};
+    Feature feature = Feature::face;
     bool faces = true;
-    WhichMarks marks = {};  // Its layers apply to faces too.
+    WhichMarks marks = {};                    // Its layers apply to faces too.
+    std::optional<double> crease_chord = {};  // With this, only model edges count.
+    bool section_edges = false;
 };
 
 // Its cost follows the distance to the answer, and not the radius. Each thread needs its own.
@@ -55,7 +58,9 @@ private:
     static constexpr bvh::Link top_of_meshes = bvh::no_link;
     static constexpr bvh::Link top_of_marks = bvh::no_link + (1U << bvh::kind_shift);
 
-    // This is a slot of a node, or an offer of a facet in a leaf.
+    static constexpr std::uint8_t whole_leaf = 0xff;
+
+    // This is a slot of a node, a whole leaf, or an offer of a facet in a leaf.
     struct Entry {
         float least_distance;
         bvh::Link object;
@@ -75,6 +80,9 @@ private:
     void open_node(bvh::Link link);
     void open_leaf(bvh::Link link);
     [[nodiscard]] std::optional<Facet> facet_at(bvh::Link leaf, unsigned lane) const;
+    [[nodiscard]] unsigned edges_of(const Facet& facet) const {
+        return model_edges_ ? model_edges_->sides_of(facet.triangle) : all_sides;
+    }
     void try_offer(const Facet& facet, std::size_t number);
     void try_candidate(const Candidate& candidate);
     void try_stand_in(const Candidate& hidden, const Fragment& disc);
@@ -101,6 +109,7 @@ private:
     std::optional<bvh::Link> entered_;
     ObjectTriangles triangles_;
     const Object* object_ = nullptr;
+    std::optional<ModelEdges> model_edges_;
 
     std::size_t visits_ = 0;
     base::CancelCheck cancel_check_;

@@ -5,15 +5,8 @@
 #include <bit>
 #include <cmath>
 
-#include "pick/screen/near/model_edges.hpp"
-
 namespace raypick::detail {
 namespace {
-
-bool is_edge(const Object& object, const Facet& facet, std::size_t side, const OfferRules& rules) {
-    return !rules.crease_chord || facet.corner_count < 3 ||
-           is_model_edge(object, facet.triangle, side, *rules.crease_chord);
-}
 
 // Clipping rounds a corner's weights by far less than this.
 bool lies_on_side(const Corner& corner, std::size_t side) {
@@ -23,8 +16,8 @@ bool lies_on_side(const Corner& corner, std::size_t side) {
 }
 
 // A plane makes nothing of a facet that lies in it.
-void for_each_section_offer(const Object& object, const Facet& facet, const OfferRules& rules,
-                            Clipper& sections, base::FunctionRef<void(const Offer&)> visit) {
+void for_each_section_offer(const Facet& facet, Feature feature, unsigned edges, Clipper& sections,
+                            base::FunctionRef<void(const Offer&)> visit) {
     double size = 0;
     for (const Corner& corner : facet.corners) size = std::max(size, linear::length(corner.point));
     const auto planes_at = [&](const Corner& corner) {
@@ -39,7 +32,7 @@ void for_each_section_offer(const Object& object, const Facet& facet, const Offe
     for (std::size_t i = 0; i < kept.size(); ++i) {
         const std::uint64_t planes = planes_at(kept[i]) & cutting;
         const std::array ends{kept[i], kept[(i + 1) % kept.size()]};
-        if (rules.feature == Feature::edge) {
+        if (feature == Feature::edge) {
             if (facet.corner_count == 3 && ends[0].point != ends[1].point &&
                 (planes & planes_at(ends[1])) != 0)
                 visit({ends, false, facet.triangle, first_section_offer + i});
@@ -48,31 +41,27 @@ void for_each_section_offer(const Object& object, const Facet& facet, const Offe
         bool is_corner = std::popcount(planes) > 1;
         for (std::size_t side = 0; side < count_in(facet, Feature::edge) && !is_corner; ++side)
             is_corner = lies_on_side(kept[i], side) && (planes & ~planes_along(side)) != 0 &&
-                        is_edge(object, facet, side, rules);
+                        (edges >> side & 1) != 0;
         if (is_corner) visit({{ends.data(), 1}, false, facet.triangle, first_section_offer + i});
     }
 }
 
 }  // namespace
 
-void for_each_offer(const Object& object, const Facet& facet, std::size_t number,
-                    const OfferRules& rules, Clipper& sections,
-                    base::FunctionRef<void(const Offer&)> visit) {
+void for_each_offer(const Facet& facet, Feature feature, unsigned edges, std::size_t number,
+                    Clipper& sections, base::FunctionRef<void(const Offer&)> visit) {
     if (number == first_section_offer)
-        return for_each_section_offer(object, facet, rules, sections, visit);
+        return for_each_section_offer(facet, feature, edges, sections, visit);
     std::array corners{facet.corners[number], facet.corners[(number + 1) % 3],
                        facet.corners[(number + 2) % 3]};
-    std::size_t count = corners_around(rules.feature);
-    if (rules.feature == Feature::midpoint) {
+    std::size_t count = corners_around(feature);
+    if (feature == Feature::midpoint) {
         const bool swapped = comes_before(corners[1].point, corners[0].point);
         corners[0] = between(corners[swapped ? 1 : 0], corners[swapped ? 0 : 1], 0.5);
         count = 1;
     }
-    if (!is_edge(object, facet, number, rules) &&
-        !(rules.feature == Feature::vertex && is_edge(object, facet, (number + 2) % 3, rules)))
-        return;
-    visit({sections.clip({corners.data(), count}), rules.feature == Feature::face, facet.triangle,
-           number});
+    visit(
+        {sections.clip({corners.data(), count}), feature == Feature::face, facet.triangle, number});
 }
 
 }  // namespace raypick::detail

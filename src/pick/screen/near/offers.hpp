@@ -3,24 +3,24 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "base/function_ref.hpp"
 #include "pick/screen/near/candidate.hpp"
-#include "scene/object_table.hpp"
 
 namespace raypick::detail {
 
-struct OfferRules {
-    Feature feature = Feature::face;
-    std::optional<double> crease_chord = {};  // With this, only model edges count.
-    bool section_edges = false;
-};
+// This is for a facet all of whose sides count as edges. Bit k is the side from corner k on.
+inline constexpr unsigned all_sides = 0b111;
+
+// Gives a bit for each offer that a facet makes, by its number, given the sides that are edges.
+inline unsigned offers_of(const Facet& facet, Feature feature, unsigned edges) {
+    const unsigned ends = feature == Feature::vertex ? edges << 1 | edges >> 2 : 0;
+    return (edges | ends) & ((1U << count_in(facet, feature)) - 1);
+}
 
 // Visits the offer with this number or, for `first_section_offer`, all that the sections make. The
 // sections must have entered the facet's space.
-void for_each_offer(const Object& object, const Facet& facet, std::size_t number,
-                    const OfferRules& rules, Clipper& sections,
-                    base::FunctionRef<void(const Offer&)> visit);
+void for_each_offer(const Facet& facet, Feature feature, unsigned edges, std::size_t number,
+                    Clipper& sections, base::FunctionRef<void(const Offer&)> visit);
 
 }  // namespace raypick::detail

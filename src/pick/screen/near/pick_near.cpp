@@ -45,11 +45,11 @@ private:
                     drawn_at(cursor_, painter_->mark_at({cursor_, ray, row_, face_}, which)))
                 return drawn;
             if (const NearHit near =
-                    search({{points ? Feature::vertex : Feature::edge}, false, which}))
+                    search({points ? Feature::vertex : Feature::edge, false, which}))
                 return near;
         }
         if (const NearHit drawn = drawn_at(cursor_, face_)) return drawn;
-        const NearHit near = search({{Feature::face}, true, {false, false, layers}});
+        const NearHit near = search({Feature::face, true, {false, false, layers}});
         const float limit = near ? near.distance_px : radius_px_;
         const float passed_px =
             std::min(search_.cut_out_px(), layers != all_layers ? search_.hidden_px() : infinity);

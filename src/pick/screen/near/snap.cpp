@@ -7,9 +7,9 @@
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
 #include "pick/screen/near/describe_candidate.hpp"
-#include "pick/screen/near/model_edges.hpp"
 #include "pick/screen/near/near_search.hpp"
 #include "raypick/pick_near.hpp"
+#include "scene/mesh/creases.hpp"
 
 namespace raypick::detail {
 namespace {
@@ -86,9 +86,11 @@ void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> c
         detail::NearSearch search(call, camera);
         const auto snap_among = [&](std::uint32_t layers, std::size_t i) {
             for (const Feature feature : features) {
-                const detail::Wanted wanted{{feature, chord, options.section_edges},
+                const detail::Wanted wanted{feature,
                                             true,
-                                            {feature == Feature::vertex, true, layers}};
+                                            {feature == Feature::vertex, true, layers},
+                                            chord,
+                                            options.section_edges};
                 if (const auto candidate = search.find(wanted, i, cursors_px[i], options.radius_px))
                     return detail::snap_from(scene, camera, *candidate, feature);
             }
