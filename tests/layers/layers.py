@@ -45,7 +45,7 @@ LAYERS = [
     ["src/io/table/csv", "src/io/table/npy"],
     ["src/io/model/cloud"],
     ["src/io/model/load", "src/io/table/load"],
-    ["src/cli", "python/src"],
+    ["src/cli", "src/c", "python/src"],
     ["src/cli/output", "src/cli/render"],
     ["src/cli/commands"],
     ["src/cli/main"],
@@ -79,7 +79,7 @@ HOMES = {
     f"include/raypick/{name}.hpp": folder
     for folder, names in HEADERS.items()
     for name in names.split()
-}
+} | {"include/raypick/raypick.h": "src/c"}
 
 
 def layer_of(path):
