@@ -22,11 +22,18 @@ endif()
 option(RAYPICK_BUILD_PYTHON "Build the Python module" OFF)
 option(RAYPICK_INSTALL "Install the program, the libraries and their headers" ${PROJECT_IS_TOP_LEVEL})
 option(RAYPICK_WERROR "Treat warnings as errors" OFF)
+# There is no AUTO for this, so that nobody gets one thread by accident.
+option(RAYPICK_WITH_TBB "Run batches and builds on TBB's threads, and not on the caller's alone" ON)
 
-raypick_find_packages(missing glm=libglm-dev TBB=libtbb-dev)
+set(core_needs glm=libglm-dev)
+if(RAYPICK_WITH_TBB)
+  list(APPEND core_needs TBB=libtbb-dev)
+endif()
+raypick_find_packages(missing ${core_needs})
 if(missing)
   message(FATAL_ERROR "raypick cannot be built without ${missing}")
 endif()
+set(RAYPICK_WITH_TBB_DESCRIPTION TBB)
 
 raypick_part(RAYPICK_IO RAYPICK_BUILD_IO ${by_default} "raypick::io"
   PACKAGES fmt=libfmt-dev FastFloat=libfast-float-dev nlohmann_json=nlohmann-json3-dev
@@ -42,7 +49,7 @@ raypick_part(RAYPICK_C RAYPICK_BUILD_C ${by_default} "raypick::c")
 raypick_part(RAYPICK_ORACLE RAYPICK_BUILD_ORACLE ${by_default} "raypick::oracle")
 if(RAYPICK_ORACLE)
   raypick_part(RAYPICK_EMBREE RAYPICK_WITH_EMBREE AUTO "the Embree backend"
-    PACKAGES embree=libembree-dev)
+    PARTS RAYPICK_WITH_TBB PACKAGES embree=libembree-dev)
 endif()
 raypick_part(RAYPICK_PROGRAM RAYPICK_BUILD_PROGRAM ${by_default} "the program"
   PARTS RAYPICK_IO RAYPICK_ORACLE PACKAGES CLI11=libcli11-dev)
@@ -56,7 +63,7 @@ add_library(raypick::raypick ALIAS raypick)
 raypick_configure(raypick)
 set_target_properties(raypick PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(raypick PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(raypick PUBLIC glm::glm PRIVATE TBB::tbb)
+target_link_libraries(raypick PUBLIC glm::glm)
 add_subdirectory(src/base)
 add_subdirectory(src/bvh)
 add_subdirectory(src/scene)

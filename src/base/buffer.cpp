@@ -1,6 +1,8 @@
 #include "base/buffer.hpp"
 
+#if defined(__linux__)
 #include <sys/mman.h>
+#endif
 
 #include <algorithm>
 #include <new>
@@ -25,6 +27,7 @@ void FreeBytes::operator()(void* memory) const {
 
 std::unique_ptr<void, FreeBytes> allocate_bytes(std::size_t bytes, Filling filling) {
     if (bytes == 0) return nullptr;
+    if (bytes > max_array_bytes) throw std::bad_alloc();
     const bool huge = filling == Filling::dense && bytes >= huge_page / 2;
     const std::size_t alignment = huge ? huge_page : cache_line;
     // A last huge page is worth it if at least half of it is used.

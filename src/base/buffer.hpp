@@ -5,6 +5,8 @@
 #include <memory>
 #include <type_traits>
 
+#include "base/system/sizes.hpp"
+
 namespace raypick::base {
 
 inline constexpr std::size_t cache_line = 64;
@@ -39,7 +41,7 @@ class Buffer {
 public:
     Buffer() = default;
     explicit Buffer(std::size_t size, Filling filling = Filling::dense)
-        : memory_(allocate_bytes(size * sizeof(T), filling)), size_(size) {}
+        : memory_(allocate_bytes(saturated_product(size, sizeof(T)), filling)), size_(size) {}
 
     [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
     [[nodiscard]] std::size_t size() const { return size_; }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/linear.hpp"
+#include "base/system/sizes.hpp"
 
 namespace raypick::base {
 
@@ -42,6 +43,14 @@ void check_same_size(std::size_t count, std::string_view what, std::size_t expec
                                               " for " + std::to_string(expected) + " " +
                                               std::string(of_what) +
                                               ": there must be one for each");
+}
+
+std::size_t checked_product(std::size_t a, std::size_t b, std::string_view what) {
+    const std::size_t product = saturated_product(a, b);
+    if (product <= max_array_bytes) return product;
+    throw Error(ErrorCode::limit_exceeded, std::to_string(a) + " by " + std::to_string(b) + " " +
+                                               std::string(what) +
+                                               " are more than memory can hold");
 }
 
 }  // namespace raypick::base

@@ -27,4 +27,7 @@ void check_not_negative(double value, std::string_view name);
 void check_same_size(std::size_t count, std::string_view what, std::size_t expected,
                      std::string_view of_what);
 
+// Gives a * b. Throws with `ErrorCode::limit_exceeded` if no array could have so many of `what`.
+std::size_t checked_product(std::size_t a, std::size_t b, std::string_view what);
+
 }  // namespace raypick::base

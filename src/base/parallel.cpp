@@ -1,9 +1,5 @@
 #include "base/parallel.hpp"
 
-#include <pthread.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,16 +7,10 @@
 
 #include "base/cancel.hpp"
 #include "base/rounding.hpp"
+#include "base/system/workers.hpp"
 
 namespace raypick::base {
 namespace {
-
-std::atomic<bool> in_forked_child{false};
-
-// The handler is registered at load, as the program may have started TBB's workers before it first
-// calls us.
-[[maybe_unused]] const int fork_handler =
-    pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; });
 
 // Only the thread that made a `CancelScope` can ask it, so that thread keeps asking until the
 // others are done. Nearly every wait is short, and a sleep would lengthen those.
@@ -40,8 +30,8 @@ void check_cancelled_while(const std::atomic<unsigned>& busy) {
 }  // namespace
 
 unsigned thread_count(unsigned threads) {
-    if (threads == 1 || in_forked_child) return 1;
-    const auto available = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+    if (threads == 1) return 1;
+    const unsigned available = available_workers();
     return threads == 0 ? available : std::min(threads, available);
 }
 
@@ -73,14 +63,7 @@ void parallel_for(std::size_t count, std::size_t grain, unsigned threads,
             check_cancelled_while(busy);
     };
     if (workers == 1) return work(0);
-
-    // The loop is isolated, so that a waiting caller never takes up the program's other tasks with
-    // our rounding mode set. It has a context of its own, so that cancelling those tasks cannot
-    // leave rows unwritten.
-    tbb::this_task_arena::isolate([&] {
-        tbb::task_group_context context(tbb::task_group_context::isolated);
-        tbb::parallel_for(std::size_t{0}, workers, work, tbb::simple_partitioner(), context);
-    });
+    run_workers(workers, work);
 }
 
 }  // namespace raypick::base

@@ -12,8 +12,8 @@ namespace raypick::base {
 // count. Each call has the standard rounding mode, and the first exception is rethrown. A
 // `CancelScope` is asked before each run.
 //
-// One run, one thread, or a forked child (where TBB's workers no longer exist) makes it a plain
-// loop.
+// One run, one thread, a build without TBB, or a forked child (where TBB's workers no longer exist)
+// makes it a plain loop.
 void parallel_for(std::size_t count, std::size_t grain, unsigned threads,
                   FunctionRef<void(std::size_t begin, std::size_t end)> body);
 

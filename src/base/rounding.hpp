@@ -5,7 +5,7 @@
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
-#elif !defined(__aarch64__)
+#elif !defined(__aarch64__) && !defined(__wasm__)
 #include <cfenv>
 #endif
 
@@ -26,6 +26,11 @@ inline RoundingMode current_mode() {
     return mode;
 }
 inline void write_mode(RoundingMode mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+#elif defined(__wasm__)
+// WebAssembly has only the standard mode.
+inline constexpr RoundingMode standard_mode = 0;
+inline RoundingMode current_mode() { return standard_mode; }
+inline void write_mode(RoundingMode /*mode*/) {}
 #else
 inline constexpr RoundingMode standard_mode = FE_TONEAREST;
 inline RoundingMode current_mode() { return static_cast<RoundingMode>(std::fegetround()); }

@@ -7,11 +7,19 @@ raypick_add_layer(bvh
 
 # The kernels are compiled once for each instruction set. No compiler flag turns one on: a pragma in
 # src/simd does, for the kernels alone.
+# The compiler is asked for its target, as simd/cpu.hpp asks it: the name of the processor differs
+# among systems, and may be that of the host.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" RAYPICK_FOR_X86_64)
+check_cxx_symbol_exists(__aarch64__ "" RAYPICK_FOR_AARCH64)
 set(instruction_sets portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+if(RAYPICK_FOR_X86_64)
   list(APPEND instruction_sets avx2)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+elseif(RAYPICK_FOR_AARCH64)
   list(APPEND instruction_sets neon)
+else()
+  message(WARNING "raypick has no fast kernels for this compiler's target, and the portable ones "
+                  "are many times slower. If the CPU is x86-64 or 64-bit ARM, build for that.")
 endif()
 
 set(raypick_instruction_sets ${instruction_sets} PARENT_SCOPE)

@@ -11,18 +11,17 @@
 namespace raypick::bvh {
 
 // clang-format off
-namespace avx2 { extern const KernelTable table; }
-namespace neon { extern const KernelTable table; }
+#if defined(RAYPICK_FAST_ISA)
+namespace RAYPICK_FAST_ISA { extern const KernelTable table; }
+#endif
 namespace portable { extern const KernelTable table; }
 // clang-format on
 
 std::span<const KernelTable* const> available_kernel_tables() {
-#if defined(__x86_64__)
-    static constexpr std::array sets{&avx2::table, &portable::table};
-    return std::span(sets).subspan(simd::cpu_has_avx2() ? 0 : 1);
-#elif defined(__aarch64__)
-    static constexpr std::array sets{&neon::table, &portable::table};
-    return sets;
+#if defined(RAYPICK_FAST_ISA)
+    static constexpr std::array sets{&RAYPICK_FAST_ISA::table, &portable::table};
+    static const bool has_fast_isa = simd::cpu_has_fast_isa();
+    return std::span(sets).subspan(has_fast_isa ? 0 : 1);
 #else
     static constexpr std::array sets{&portable::table};
     return sets;

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/system/compiler.hpp"
+
 namespace raypick::bvh {
 
 using Float3 = std::array<float, 3>;
@@ -62,14 +64,14 @@ inline double half_area(const Box& box) {
 
 // Ray and Hit have the layout of their public namesakes, so that kernels work on the caller's
 // arrays in place.
-struct [[gnu::may_alias]] Ray {
+struct RAYPICK_MAY_ALIAS Ray {
     Double3 origin;
     Float3 direction;
     float t_min;
     float t_max;
 };
 
-struct [[gnu::may_alias]] Hit {
+struct RAYPICK_MAY_ALIAS Hit {
     float t = infinity;
     float u = 0;
     float v = 0;

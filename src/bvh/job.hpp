@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/function_ref.hpp"
+#include "base/system/compiler.hpp"
 #include "bvh/geometry.hpp"
 #include "bvh/hit_log.hpp"
 #include "bvh/layout.hpp"
@@ -14,15 +15,15 @@ namespace raypick::bvh {
 // These three have the layout of the public API's planes, pixels and skips.
 //
 // A section plane keeps the points where ax + by + cz + d >= 0.
-struct [[gnu::may_alias]] SectionPlane {
+struct RAYPICK_MAY_ALIAS SectionPlane {
     double a, b, c, d;
 };
 
-struct [[gnu::may_alias]] Pixel {
+struct RAYPICK_MAY_ALIAS Pixel {
     float x, y;
 };
 
-struct [[gnu::may_alias]] Skip {
+struct RAYPICK_MAY_ALIAS Skip {
     std::uint32_t object, triangle;
 };
 

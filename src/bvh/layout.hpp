@@ -33,7 +33,8 @@ enum class Kind : std::uint32_t { mesh_node, top_node, leaf, object, none, world
 
 inline constexpr Link no_link = static_cast<Link>(Kind::none);
 using base::cache_line;
-inline constexpr std::size_t max_tree_bytes = cache_line << 29;
+// A link reaches this far, unless the address space ends first.
+inline constexpr std::size_t max_tree_bytes = base::clamped_size(std::uint64_t{cache_line} << 29);
 
 constexpr Kind kind_of(Link link) { return static_cast<Kind>(link & kind_bits); }
 inline constexpr Link not_node_bits = 6;

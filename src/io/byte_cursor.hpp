@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/system/compiler.hpp"
 #include "io/bad_file.hpp"
 #include "io/binary.hpp"
 
@@ -33,7 +34,7 @@ public:
 
 private:
     // This stays out of line so that `take` is small enough to inline.
-    [[noreturn, gnu::noinline]] void fail_truncated() const {
+    [[noreturn]] RAYPICK_NOINLINE void fail_truncated() const {
         bad_file("offset {}: the file is truncated: it ends at {} bytes", offset_, bytes_.size());
     }
 

@@ -65,6 +65,10 @@ void check_poses(std::span<const glm::dmat4> poses) {
     }
 }
 
+std::size_t ray_count_of(const Scanner& scanner, std::span<const glm::dmat4> poses) {
+    return base::checked_product(poses.size(), scanner.size(), "rays");
+}
+
 }  // namespace
 
 void trace_scan(const Call& call, const Scanner& scanner, std::span<const glm::dmat4> poses,
@@ -114,7 +118,7 @@ void describe_scan(const Scene& scene, const Scanner& scanner, std::span<const g
         sweeps.get_rays(bvh::kernels(), first, count, rays.data());
         block.fill(count, rays.data());
     };
-    describe(scene, {poses.size() * scanner.size(), "rays", fill}, hits, columns, query);
+    describe(scene, {ray_count_of(scanner, poses), "rays", fill}, hits, columns, query);
 }
 
 }  // namespace raypick::detail
@@ -130,7 +134,7 @@ std::size_t Scanner::size() const { return state_->size(); }
 
 void scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,
           std::span<Hit> hits, const ScanOptions& options, const Query& query) {
-    base::check_same_size(hits.size(), "hits", poses.size() * scanner.size(), "rays");
+    base::check_same_size(hits.size(), "hits", detail::ray_count_of(scanner, poses), "rays");
     detail::Call call(scene, query, hits.size(), "rays");
     detail::check_poses(poses);
     call.job.hits = detail::for_kernels(hits.data());
@@ -144,7 +148,7 @@ void scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4
 void surface_fields(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,
                     std::span<const Hit> hits, const SurfaceFields& fields, const Query& query) {
     detail::describe_scan(scene, scanner, poses, hits,
-                          {fields, poses.size() * scanner.size(), "rays"}, query);
+                          {fields, detail::ray_count_of(scanner, poses), "rays"}, query);
 }
 
 }  // namespace raypick

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/exact/fma.hpp"
+
 #define RAYPICK_ISA portable
 #define RAYPICK_ISA_NAME "portable"
 #define RAYPICK_SIMD_BEGIN
@@ -76,7 +78,7 @@ inline f32x8 operator/(f32x8 a, f32x8 b) { RAYPICK_LANES(f32x8, a.v[i] / b.v[i])
 inline f32x8 operator-(f32x8 a) { RAYPICK_LANES(f32x8, -a.v[i]); }
 // These give a * b + c and a * b - c, rounded once. Without FMA in hardware they are right, but
 // slow.
-[[gnu::noinline]] inline f32x8 fma(f32x8 a, f32x8 b, f32x8 c) { RAYPICK_LANES(f32x8, std::fma(a.v[i], b.v[i], c.v[i])); }
+[[gnu::noinline]] inline f32x8 fma(f32x8 a, f32x8 b, f32x8 c) { RAYPICK_LANES(f32x8, base::exact_fma(a.v[i], b.v[i], c.v[i])); }
 inline f32x8 fms(f32x8 a, f32x8 b, f32x8 c) { return fma(a, b, -c); }
 // These are ternaries, so they give `b` if either is NaN or both are zeros. The slab test depends
 // on it.
@@ -124,7 +126,7 @@ inline f64x4 operator+(f64x4 a, f64x4 b) { RAYPICK_LANES(f64x4, a.v[i] + b.v[i])
 inline f64x4 operator-(f64x4 a, f64x4 b) { RAYPICK_LANES(f64x4, a.v[i] - b.v[i]); }
 inline f64x4 operator*(f64x4 a, f64x4 b) { RAYPICK_LANES(f64x4, a.v[i] * b.v[i]); }
 inline f64x4 operator/(f64x4 a, f64x4 b) { RAYPICK_LANES(f64x4, a.v[i] / b.v[i]); }
-[[gnu::noinline]] inline f64x4 fma(f64x4 a, f64x4 b, f64x4 c) { RAYPICK_LANES(f64x4, std::fma(a.v[i], b.v[i], c.v[i])); }
+[[gnu::noinline]] inline f64x4 fma(f64x4 a, f64x4 b, f64x4 c) { RAYPICK_LANES(f64x4, base::exact_fma(a.v[i], b.v[i], c.v[i])); }
 inline f64x4 fms(f64x4 a, f64x4 b, f64x4 c) { return fma(a, b, {-c.v[0], -c.v[1], -c.v[2], -c.v[3]}); }
 inline f64x4 max(f64x4 a, f64x4 b) { RAYPICK_LANES(f64x4, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
 inline f64x4 abs(f64x4 a) { RAYPICK_LANES(f64x4, std::fabs(a.v[i])); }

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/system/compiler.hpp"
+
 #if defined(RAYPICK_TARGET_AVX2)
 #include "simd/avx2.hpp"
 #elif defined(RAYPICK_TARGET_NEON)

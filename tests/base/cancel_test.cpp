@@ -1,6 +1,4 @@
 #include <doctest/doctest.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <thread>
@@ -9,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "raypick/cancel.hpp"
 #include "support/errors.hpp"
+#include "support/threads.hpp"
 
 namespace raypick::test {
 namespace {
@@ -62,9 +61,9 @@ TEST_CASE("a scope leaves the calls of other threads alone") {
     CHECK(runs == 10);
 }
 
+#if defined(RAYPICK_WITH_TBB)
 TEST_CASE("a scope's thread stops a worker, even when it has no work left of its own") {
-    const tbb::global_control control(tbb::global_control::max_allowed_parallelism, 2);
-    tbb::task_arena(2).execute([] {
+    with_threads(2, [] {
         const std::thread::id owner = std::this_thread::get_id();
         std::atomic<bool> worker_began = false;
         std::atomic<int> asked_elsewhere = 0;
@@ -83,5 +82,6 @@ TEST_CASE("a scope's thread stops a worker, even when it has no work left of its
         CHECK(asked_elsewhere == 0);
     });
 }
+#endif
 
 }  // namespace raypick::test

@@ -2,4 +2,6 @@ raypick_add_test(batch SOURCES order/scanlines_test.cpp planner_test.cpp query_t
   LIBRARIES raypick_batches raypick::oracle)
 
 # This is a program of its own, so that it is quick to build for ThreadSanitizer.
-raypick_add_test(threads SOURCES threads_test.cpp LIBRARIES raypick::oracle raypick_scenes TBB::tbb)
+if(RAYPICK_WITH_TBB)
+  raypick_add_test(threads SOURCES threads_test.cpp LIBRARIES raypick::oracle raypick_scenes)
+endif()

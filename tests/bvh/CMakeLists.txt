@@ -3,7 +3,7 @@ raypick_add_test(bvh
           trees/top_tree_test.cpp
           trace/awkward_test.cpp trace/cases_test.cpp trace/culling_test.cpp trace/kernels_test.cpp
           trace/contact_test.cpp trace/leak_test.cpp trace/precision_test.cpp trace/seam_test.cpp
-  LIBRARIES raypick_trials TBB::tbb)
+  LIBRARIES raypick_trials)
 
 foreach(isa IN LISTS raypick_instruction_sets)
   raypick_add_for_isa(test_slab_${isa} ${isa} intersect/slab_test.cpp)

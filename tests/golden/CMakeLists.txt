@@ -1,7 +1,7 @@
 # This is a program of its own, so that it is quick to build and run for any compiler and CPU.
 raypick_add_test(golden
   SOURCES drawn.cpp instruction_set_test.cpp queries_test.cpp rays_test.cpp sensors.cpp workload.cpp
-  LIBRARIES raypick::oracle raypick_scenes TBB::tbb)
+  LIBRARIES raypick::oracle raypick_scenes)
 
 foreach(isa IN LISTS raypick_instruction_sets)
   add_test(NAME golden_${isa} COMMAND test_golden --test-suite-exclude=heavy)

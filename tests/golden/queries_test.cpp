@@ -153,7 +153,7 @@ TEST_CASE("the other queries give their golden hashes in any rounding mode") {
 TEST_CASE("the other queries give their golden hashes in any batch, on any threads" *
           doctest::test_suite("heavy")) {
     check_golden(tallies_of({.batch = 1}));
-    with_eight_threads([] { check_golden(tallies_of({.shuffled = true, .copies = 14})); });
+    with_threads(8, [] { check_golden(tallies_of({.shuffled = true, .copies = 14})); });
 }
 
 }  // namespace raypick::test

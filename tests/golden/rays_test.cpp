@@ -103,7 +103,7 @@ TEST_CASE("any batch size and order gives the golden hash" * doctest::test_suite
 }
 
 TEST_CASE("any thread count gives the golden hash" * doctest::test_suite("heavy")) {
-    with_eight_threads([] {
+    with_threads(8, [] {
         for (const unsigned threads : {1U, 2U, 8U}) {
             CAPTURE(threads);
             CHECK(hash_of({.shuffled = threads == 2, .copies = 150, .threads = threads}) ==
@@ -128,7 +128,7 @@ TEST_CASE("a filter runs in the caller's rounding mode on every thread, even if 
         }};
         const Query throwing{.filter = [](std::size_t, const Hit&) -> bool { throw 0; }};
         std::vector<Hit> hits(rays.size());
-        with_eight_threads([&] {
+        with_threads(8, [&] {
             const base::ScopedRounding callers(mode);
             raycast(scene, rays, hits, counting);
             raycast_all(scene, rays, {}, counting);

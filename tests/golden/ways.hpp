@@ -1,9 +1,6 @@
 // The ways of asking that must not change an answer.
 #pragma once
 
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <cfenv>
 #include <vector>
@@ -12,6 +9,7 @@
 #include "oracle/random.hpp"
 #include "raypick/lists.hpp"
 #include "support/routes.hpp"
+#include "support/threads.hpp"
 
 namespace raypick::test {
 
@@ -51,27 +49,22 @@ std::vector<std::vector<T>> rows_of(const Lists<T>& lists) {
     return rows;
 }
 
-// Each directed rounding, and then flushing denormals to zero.
+// Each directed rounding, and then flushing denormals to zero. WebAssembly has none of them.
 inline std::vector<base::RoundingMode> other_modes() {
     std::vector<base::RoundingMode> modes;
+#if !defined(__wasm__)
     for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
         std::fesetround(rounding);
         modes.push_back(base::current_mode());
     }
     std::fesetround(FE_TONEAREST);
+#endif
 #if defined(__x86_64__)
     modes.push_back(base::standard_mode | 0x8040);
 #elif defined(__aarch64__)
     modes.push_back(base::standard_mode | 1U << 24);
 #endif
     return modes;
-}
-
-// Eight threads, however few cores there are.
-template <class Action>
-void with_eight_threads(const Action& action) {
-    const tbb::global_control control(tbb::global_control::max_allowed_parallelism, 8);
-    tbb::task_arena(8).execute(action);
 }
 
 }  // namespace raypick::test

@@ -12,7 +12,7 @@ raypick_add_test(queries
 raypick_add_test(sensors
   SOURCES scanner_test.cpp camera/lens_test.cpp screen/lens_search_test.cpp screen/subpixel_test.cpp
           visibility/exposure_test.cpp visibility/sight_lines_test.cpp
-  LIBRARIES raypick::oracle raypick_scenes TBB::tbb)
+  LIBRARIES raypick::oracle raypick_scenes)
 
 raypick_add_test(drawn
   SOURCES marks/drawing.cpp marks/brute_force_test.cpp marks/rules_test.cpp

@@ -59,8 +59,8 @@ inline void halve_run(const Build& build, const PrimitiveRun& run, BinaryNode& n
     right.extent = measure(primitives + left.count, right.count);
 }
 
-[[gnu::noinline]] inline void split_run(const Build& build, const PrimitiveRun& run,
-                                        BinaryNode& node, PrimitiveRun& left, PrimitiveRun& right) {
+RAYPICK_NOINLINE inline void split_run(const Build& build, const PrimitiveRun& run,
+                                       BinaryNode& node, PrimitiveRun& left, PrimitiveRun& right) {
     // Four objects nearly always end up in one node, however they are split.
     if (run.count <= (build.tree.level == Level::top ? 4 : 2) || must_halve(build, run))
         return halve_run(build, run, node, left, right);

@@ -46,8 +46,8 @@ RAYPICK_INLINE void prefetch_masking(const Cutouts& cutouts, const Leaf& leaf) {
         prefetch(cutouts.triangles + std::min(triangle - cutouts.first, cutouts.count));
 }
 
-[[gnu::noinline]] inline bool is_opaque(const Cutouts& cutouts, std::uint32_t triangle, float u,
-                                        float v) {
+RAYPICK_NOINLINE inline bool is_opaque(const Cutouts& cutouts, std::uint32_t triangle, float u,
+                                       float v) {
     return lane_bits(are_opaque(cutouts, triangle, splat(u), splat(v))) != 0;
 }
 

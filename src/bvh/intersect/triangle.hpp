@@ -20,7 +20,7 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 // Settles the doubtful lanes, and solves again the imprecise ones that still need it.
 template <class Source>
-[[gnu::noinline]] void resolve_lanes(const Source& source, const Doubts& doubts, LaneHits& hits) {
+RAYPICK_NOINLINE void resolve_lanes(const Source& source, const Doubts& doubts, LaneHits& hits) {
     Pairs pairs;
     store3(pairs.origin, source.origin());
     store3(pairs.direction, source.direction());
@@ -97,8 +97,8 @@ RAYPICK_INLINE bool intersect_lanes(const Source& source, unsigned lanes, f32x8 
 }
 
 template <class Source>
-[[gnu::noinline]] bool intersect_with_contacts(const Source& source, unsigned lanes, f32x8 t_min,
-                                               f32x8 t_max, LaneHits& hits) {
+RAYPICK_NOINLINE bool intersect_with_contacts(const Source& source, unsigned lanes, f32x8 t_min,
+                                              f32x8 t_max, LaneHits& hits) {
     return intersect_lanes<true>(source, lanes, t_min, t_max, hits);
 }
 

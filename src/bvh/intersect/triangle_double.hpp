@@ -152,7 +152,7 @@ RAYPICK_INLINE Triangle triangle_in_lane(const Pairs& pairs, unsigned i) {
 }
 
 // Solves `lanes` again, where floats cannot keep t within its bound.
-[[gnu::noinline]] inline void solve_precisely(const Pairs& pairs, unsigned lanes, LaneHits& hits) {
+RAYPICK_NOINLINE inline void solve_precisely(const Pairs& pairs, unsigned lanes, LaneHits& hits) {
     double t[lane_count] = {}, u[lane_count] = {}, v[lane_count] = {},
            det[lane_count] = {1, 1, 1, 1, 1, 1, 1, 1};
     unsigned cancelled = 0;

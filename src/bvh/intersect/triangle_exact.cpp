@@ -5,28 +5,10 @@
 #include <cassert>
 #include <cmath>
 
+#include "base/exact/error_free.hpp"
+
 namespace raypick::bvh {
 namespace {
-
-// The two parts add up to a number exactly.
-struct Parts {
-    double high, low;
-};
-
-// Veltkamp's split gives halves of 26 bits, whose products are exact.
-Parts halves_of(double a) {
-    const double spread = a * (0x1p27 + 1);
-    const double high = spread - (spread - a);
-    return {high, a - high};
-}
-
-// This is Dekker's product, which needs no fused multiply-add.
-Parts product_of(double a, double b) {
-    const double high = a * b;
-    const auto [a_high, a_low] = halves_of(a);
-    const auto [b_high, b_low] = halves_of(b);
-    return {high, a_low * b_low - (high - a_high * b_high - a_low * b_high - a_high * b_low)};
-}
 
 // This sum never rounds. It is kept as doubles whose bits do not overlap (Shewchuk, "Adaptive
 // precision floating-point arithmetic and fast robust geometric predicates", 1997).
@@ -56,9 +38,9 @@ private:
 
     void add_product(double a, double b, double c) {
         if (a == 0 || b == 0 || c == 0) return;
-        const auto [high, low] = product_of(a, b);
+        const auto [high, low] = base::two_product(a, b);
         for (const double part : {low, high}) {
-            const Parts product = product_of(part, c);
+            const base::Parts product = base::two_product(part, c);
             add(product.low);
             add(product.high);
         }
@@ -69,10 +51,7 @@ private:
         assert(count_ < max_terms);
         int kept = 0;
         for (int i = 0; i < count_; ++i) {
-            // This is Knuth's two-sum: `lost` is exactly what rounding took from `sum`.
-            const double sum = value + parts_[i];
-            const double part = sum - value;
-            const double lost = (value - (sum - part)) + (parts_[i] - part);
+            const auto [sum, lost] = base::two_sum(value, parts_[i]);
             if (lost != 0) parts_[kept++] = lost;
             value = sum;
         }

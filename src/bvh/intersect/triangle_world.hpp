@@ -65,8 +65,8 @@ struct Doubts {
 
 // Settles one lane of `hits`: drops it, or solves it in the world, or returns true if it is to be
 // solved among the stored vertices.
-[[gnu::noinline]] inline bool settle(const Job& job, const Encounter& encounter, const Pairs& pairs,
-                                     const Doubts& doubts, unsigned lane, LaneHits& hits) {
+RAYPICK_NOINLINE inline bool settle(const Job& job, const Encounter& encounter, const Pairs& pairs,
+                                    const Doubts& doubts, unsigned lane, LaneHits& hits) {
     const unsigned bit = 1U << lane;
     const auto stored_side = [&]() RAYPICK_INLINE_LAMBDA {
         if ((doubts.stored_meet & bit) != 0) return (hits.from_behind & bit) != 0 ? -1 : 1;

@@ -40,7 +40,7 @@ inline void project_boxes(const MarkView& view, double x, double y, const Node& 
     const f64x4 zero = splat(0.0);
     f64x4 low[2][2], high[2][2], depth[2];
     unsigned gone = 0;
-#pragma GCC unroll 2
+    RAYPICK_UNROLL(2)
     for (int part = 0; part < 2; ++part) {
         const auto side = [&](int which) RAYPICK_INLINE_LAMBDA {
             return Vec3x4{load_widened(node.planes[0][which] + 4 * part),
@@ -89,7 +89,7 @@ RAYPICK_INLINE void project_numbers(const MarkView view, const Number* numbers, 
     for (unsigned from = 0; from < count; from += lane_count) {
         f64x4 x[2], y[2], depth[2];
         unsigned gone = count - from < lane_count ? all_lanes << (count - from) : 0;
-#pragma GCC unroll 2
+        RAYPICK_UNROLL(2)
         for (unsigned part = 0; part < 2; ++part) {
             const Number* at = numbers + from + 4 * part;
             const Vec3x4 p{load_as_doubles(at), load_as_doubles(at + count),

@@ -142,7 +142,7 @@ RAYPICK_INLINE void splat_block(Canvas& canvas, const Cluster& cluster, int x, i
     const unsigned count = cluster.leaf.count;
     alignas(32) float room[rows][points_per_leaf];
     u32x8 best[rows];
-#pragma GCC unroll 8
+    RAYPICK_UNROLL(8)
     for (int row = 0; row < rows; ++row) {
         best[row] = splat(~0U);
         const f32x8 line = splat(static_cast<float>(canvas.top + y + row));
@@ -155,12 +155,12 @@ RAYPICK_INLINE void splat_block(Canvas& canvas, const Cluster& cluster, int x, i
     for (unsigned i = 0; i < count; ++i) {
         const f32x8 across = squared_gap(splat(cluster.points.x[i]), columns);
         const u32x8 key = splat(cluster.keys[i]);
-#pragma GCC unroll 8
+        RAYPICK_UNROLL(8)
         for (int row = 0; row < rows; ++row)
             best[row] = min(best[row], key | as_bits(splat(room[row][i]) < across));
     }
     u32x8 winners[rows];
-#pragma GCC unroll 8
+    RAYPICK_UNROLL(8)
     for (int row = 0; row < rows; ++row) winners[row] = best[row];
     for (int row = 0; row < rows; ++row) {
         const u32x8 key = winners[row];

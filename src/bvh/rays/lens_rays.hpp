@@ -128,7 +128,7 @@ RAYPICK_INLINE void newton_step(Undistorting& packet, const FloatLens& lens) {
 }
 
 // Doubles settle the lanes that floats have not: those at the lens's end, and any that wander.
-[[gnu::noinline]] inline void finish_in_double(Undistorting& packet, const Distortion& distortion) {
+RAYPICK_NOINLINE inline void finish_in_double(Undistorting& packet, const Distortion& distortion) {
     for (unsigned lanes = lane_bits(packet.open); lanes != 0; lanes &= lanes - 1) {
         const unsigned i = lowest(lanes);
         const Double2 point =
@@ -157,8 +157,8 @@ void undistort(const LensMap& lens, Undistorting* packets, unsigned count) {
 
 // Does what `direction_through` does, for 1 to `lens_packets` packets. A pixel that the lens cannot
 // reach gets an x and a y of NaN.
-[[gnu::noinline]] inline void lens_directions(const LensMap& lens, const GridPoints* pixels,
-                                              unsigned count, Vec3x8* directions) {
+RAYPICK_NOINLINE inline void lens_directions(const LensMap& lens, const GridPoints* pixels,
+                                             unsigned count, Vec3x8* directions) {
     const auto on_plane = [&](unsigned p) RAYPICK_INLINE_LAMBDA -> GridPoints {
         return {value_at(lens.floats.plane_x, pixels[p]), value_at(lens.floats.plane_y, pixels[p])};
     };

@@ -11,7 +11,7 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 // Narrows each interval to what the job's section planes keep. A cut gives way by twice t's error,
 // so that a face lying in the plane is kept whole.
-[[gnu::noinline]] inline void cut_by_planes(const Job& job, const Origins& origins, Rays8& rays) {
+RAYPICK_NOINLINE inline void cut_by_planes(const Job& job, const Origins& origins, Rays8& rays) {
     float directions[3][packet_size];
     store3(directions, rays.direction);
     const f64x4 zero = splat(0.0);

@@ -8,8 +8,8 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
-[[gnu::noinline]] inline int count_in_lanes(const CrossingCount& task, const RayState& state,
-                                            const Leaf& leaf, unsigned lanes) {
+RAYPICK_NOINLINE inline int count_in_lanes(const CrossingCount& task, const RayState& state,
+                                           const Leaf& leaf, unsigned lanes) {
     const Instance& instance = *state.instance;
     Vec3x8 d = splat3(state.direction);
     Estimate found = estimate(splat3(state.origin), d, load3(leaf.vertices[0]),

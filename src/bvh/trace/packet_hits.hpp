@@ -99,9 +99,8 @@ RAYPICK_INLINE bool may_pass(const HitContext& context) {
            (context.job->has_cutouts && context.instance->cutouts != nullptr);
 }
 
-[[gnu::noinline]] inline mask8 lanes_that_stop(const HitContext& context, unsigned from,
-                                               mask8 lanes, std::uint32_t triangle, f32x8 t,
-                                               f32x8 u, f32x8 v) {
+RAYPICK_NOINLINE inline mask8 lanes_that_stop(const HitContext& context, unsigned from, mask8 lanes,
+                                              std::uint32_t triangle, f32x8 t, f32x8 u, f32x8 v) {
     if (lane_bits(lanes) == 0) return lanes;
     clamp_weights(u, v);
     if (const Cutouts* cutouts = context.instance->cutouts)

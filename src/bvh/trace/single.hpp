@@ -41,8 +41,8 @@ struct RayAgainstLeaf {
 };
 
 // Returns true if one of the leaf's `lanes` is a better hit.
-[[gnu::noinline]] inline bool test_lanes(const Job& job, RayState& state, const Leaf& leaf,
-                                         unsigned lanes) {
+RAYPICK_NOINLINE inline bool test_lanes(const Job& job, RayState& state, const Leaf& leaf,
+                                        unsigned lanes) {
     LaneHits hits;
     if (!intersect(RayAgainstLeaf{&job, &state, &leaf}, lanes, splat(state.t_min),
                    splat(state.t_max), hits))
@@ -149,7 +149,7 @@ RAYPICK_INLINE bool descend_top_level(const Job& job, const Ray& ray, RayState& 
 }
 
 template <bool any_hit>
-[[gnu::noinline]] void descend_top_levels(const Job& job, const Ray& ray, RayState& state) {
+RAYPICK_NOINLINE void descend_top_levels(const Job& job, const Ray& ray, RayState& state) {
     const auto [levels, some_have_left] = merged_for(job);
     for (const TopLevel& level : levels) {
         if (descend_top_level<any_hit>(job, ray, state, level, some_have_left) && any_hit) return;
@@ -157,7 +157,7 @@ template <bool any_hit>
 }
 
 template <bool any_hit>
-[[gnu::noinline]] void trace_ray(const Job& job, const Ray& ray, std::size_t row) {
+RAYPICK_NOINLINE void trace_ray(const Job& job, const Ray& ray, std::size_t row) {
     RayState state;
     state.row = row;
     state.ray = &ray;

@@ -128,7 +128,7 @@ Hull hull_of(const MeshTree& tree, const Box& bounds) {
     };
     while (count > 0 && count + node_width - 1 <= room) {
         Part& largest =
-            *std::max_element(parts.begin(), parts.begin() + count,
+            *std::max_element(parts.data(), parts.data() + count,
                               [&](const Part& a, const Part& b) { return size(a) < size(b); });
         if (!is_node(largest.link)) break;
         const Node& node = node_at(tree.memory.data(), largest.link);
@@ -162,14 +162,15 @@ Topology build_mesh_topology(const MeshView& mesh, std::size_t triangle_count, u
 MeshTree fit_tree(const Topology& topology, const MeshView& mesh, unsigned threads) {
     MeshTree tree{{}, topology.nodes.size(), topology.leaves.size(), 0, 0, 0, no_link, no_link, {},
                   {}};
-    const std::size_t bytes = tree.node_count * sizeof(Node) + tree.leaf_count * sizeof(Leaf);
+    const std::uint64_t bytes = std::uint64_t{tree.node_count} * sizeof(Node) +
+                                std::uint64_t{tree.leaf_count} * sizeof(Leaf);
     if (bytes > max_tree_bytes) {
         throw Error(ErrorCode::limit_exceeded, "the mesh's tree needs " + std::to_string(bytes) +
                                                    " bytes, and the limit is " +
                                                    std::to_string(max_tree_bytes));
     }
     if (topology.root == no_link) return tree;
-    tree.memory = base::Buffer<std::byte>(bytes);
+    tree.memory = base::Buffer<std::byte>(static_cast<std::size_t>(bytes));
     tree.root = tree.ray_root = place_of(tree, topology.root, 0);
     Leaf* leaves = leaves_of(tree);
 
@@ -196,9 +197,9 @@ MeshTree fit_tree(const Topology& topology, const MeshView& mesh, unsigned threa
 }
 
 bool make_room_for_nodes(MeshTree& tree, std::size_t count, std::size_t most_bytes) {
-    const std::size_t bytes = tree.memory.size() + count * sizeof(Node);
+    const std::uint64_t bytes = tree.memory.size() + std::uint64_t{count} * sizeof(Node);
     if (bytes > std::min(most_bytes, max_tree_bytes)) return false;
-    base::Buffer<std::byte> memory(bytes);
+    base::Buffer<std::byte> memory(static_cast<std::size_t>(bytes));
     std::copy_n(tree.memory.data(), tree.memory.size(), memory.data());
     tree.memory = std::move(memory);
     return true;

@@ -63,7 +63,8 @@ bool may_save_enough(const MeshTree& tree) {
 }  // namespace
 
 void add_split_tree(MeshTree& tree, std::size_t triangle_count, unsigned threads) {
-    const std::size_t most_bytes = most_bytes_per_triangle * triangle_count;
+    const std::size_t most_bytes =
+        base::clamped_size(std::uint64_t{most_bytes_per_triangle} * triangle_count);
     const std::size_t most_pieces =
         (most_bytes - std::min(tree.memory.size(), most_bytes)) / bytes_per_piece;
     if (tree.leaf_count < least_leaves || tree.ray_root != tree.root ||

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include "base/system/compiler.hpp"
 #include "oracle/embree/slots.hpp"
 #include "oracle/embree/tree.hpp"
 #include "oracle/square_block.hpp"
@@ -43,7 +44,7 @@ public:
         const std::size_t used = (count + lanes - 1) / lanes;
         for (std::size_t slot = 0; slot < used; ++slot) {
             // Unrolled, this would not become vector code.
-#pragma GCC unroll 1
+            RAYPICK_UNROLL(1)
             for (std::size_t i = 0; i < lanes; ++i) put(slots_[slot], i, ray_at(slot * lanes + i));
         }
         if constexpr (as_stream) {

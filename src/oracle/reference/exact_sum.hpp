@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/system/compiler.hpp"
 #include "bvh/geometry.hpp"
 
 namespace raypick::oracle {
@@ -45,7 +46,7 @@ public:
     }
 
 private:
-    __extension__ using Wide = __int128;
+    using Wide = base::Int128;
 
     static constexpr double least_unit = 0x1p-308;
     static constexpr int digit_bits = 32;

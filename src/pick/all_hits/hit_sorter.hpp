@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/function_ref.hpp"
+#include "base/system/compiler.hpp"
 #include "bvh/hit_log.hpp"
 #include "pick/all_hits/merge_hits.hpp"
 
@@ -28,12 +29,12 @@ std::array<std::int32_t, lanes> ranks_of(const float* ts, std::size_t count) {
     constexpr auto high_bits = -static_cast<std::int32_t>(lanes);
     std::array<std::int32_t, lanes> keys;
     std::memcpy(keys.data(), ts, sizeof keys);
-#pragma GCC unroll 1
+    RAYPICK_UNROLL(1)
     for (std::int32_t i = 0; i < -high_bits; ++i) keys[i] = (keys[i] & high_bits) | i;
     std::array<std::int32_t, lanes> ranks{};
     for (std::size_t j = 0; j < count; ++j) {
         const std::int32_t key = keys[j];
-#pragma GCC unroll 1
+        RAYPICK_UNROLL(1)
         for (std::size_t i = 0; i < lanes; ++i) ranks[i] += key < keys[i] ? 1 : 0;
     }
     return ranks;

@@ -61,7 +61,9 @@ void visibility(const Scene& scene, std::span<const glm::dvec3> points,
                 std::span<const glm::vec3> directions, std::span<std::uint8_t> visible,
                 const DirectionOptions& options, const Query& query) {
     detail::check_study(points.size(), directions.size(), options);
-    base::check_same_size(visible.size(), "results", points.size() * directions.size(), "pairs");
+    base::check_same_size(visible.size(), "results",
+                          base::checked_product(points.size(), directions.size(), "pairs"),
+                          "pairs");
     const detail::Call call(scene, query, points.size(), "points");
     constexpr std::size_t bytes_per_task = 1 << 20;
     base::parallel_for(

@@ -124,8 +124,9 @@ void cast_slab(const Call& call, const Slab& slab, std::span<const SkyPart> sky,
     base::parallel_for(
         groups * sky.size(), 1, call.threads, [&](std::size_t i, std::size_t /*end*/) {
             const std::size_t part = i % sky.size();
-            const std::size_t begin = i / sky.size() * points / groups;
-            const std::size_t count = (i / sky.size() + 1) * points / groups - begin;
+            const std::uint64_t group = i / sky.size();
+            const auto begin = static_cast<std::size_t>(group * points / groups);
+            const auto count = static_cast<std::size_t>((group + 1) * points / groups - begin);
             const auto row_of = [&](std::size_t point) {
                 return slab.first + slab.order[begin + point];
             };

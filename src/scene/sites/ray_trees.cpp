@@ -179,7 +179,8 @@ void RayTrees::count_rays(const Committed& scene, std::size_t rays) {
     if (is_settled_.load(std::memory_order_relaxed)) return;
     // Where there are sites already, new ones gain only for the share of the objects that has left.
     const std::size_t discount = left_count_ > 0 ? scene.objects_in_tree / left_count_ : 1;
-    const std::size_t credit = (rays_ += rays) / (rays_per_credit * discount);
+    const std::size_t credit =
+        base::clamped_size((rays_ += rays) / (std::uint64_t{rays_per_credit} * discount));
     if (is_being_made_.exchange(true)) return;
     const std::unique_ptr<std::atomic<bool>, Clear> done(&is_being_made_);
     try {

@@ -90,7 +90,7 @@ private:
     Lists later_lists_;
 
     std::atomic<const bvh::TopLevels*> current_{&lists_.levels};
-    std::atomic<std::size_t> rays_{0};
+    std::atomic<std::uint64_t> rays_{0};
     std::atomic<std::size_t> price_{0};  // It is in the units of `earned_`, by the last survey.
     std::atomic<bool> is_settled_{true};
 };

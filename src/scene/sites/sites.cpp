@@ -56,8 +56,8 @@ bvh::Member member_of(const ObjectTable& objects, std::uint32_t index, const bvh
 
 Survey survey_meshes(const ObjectTable& objects) {
     std::unordered_map<const MeshState*, std::size_t> uses;
-    std::size_t allowed = 0;
-    std::size_t taken = 0;
+    std::uint64_t allowed = 0;
+    std::uint64_t taken = 0;
     Survey survey;
     base::CancelCheck cancel_check;
     for (std::size_t index = 0; index < objects.size(); ++index, cancel_check.step()) {
@@ -67,9 +67,9 @@ Survey survey_meshes(const ObjectTable& objects) {
         if (use == 1) taken += mesh.tree.memory.size();
         if (use > most_counted_uses) continue;
         survey.leaves += mesh.tree.leaf_count;
-        allowed += bvh::most_bytes_per_triangle * mesh.triangles->size();
+        allowed += std::uint64_t{bvh::most_bytes_per_triangle} * mesh.triangles->size();
     }
-    survey.spare_bytes = allowed - std::min(taken, allowed);
+    survey.spare_bytes = base::clamped_size(allowed - std::min(taken, allowed));
     return survey;
 }
 

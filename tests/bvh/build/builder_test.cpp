@@ -1,6 +1,4 @@
 #include <doctest/doctest.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
 #include "bvh/kernel_table.hpp"
 #include "bvh/trees/mesh_tree.hpp"
@@ -10,6 +8,7 @@
 #include "scene/mesh/mesh_state.hpp"
 #include "scene/mesh/saved_topology.hpp"
 #include "scenes/scenes.hpp"
+#include "support/threads.hpp"
 
 namespace raypick::test {
 namespace {
@@ -40,8 +39,7 @@ scenes::Shape cluttered() {
 }  // namespace
 
 TEST_CASE("the tree is the same for any thread count") {
-    const tbb::global_control more_than_the_cores(tbb::global_control::max_allowed_parallelism, 8);
-    tbb::task_arena(8).execute([] {
+    test::with_threads(8, [] {
         for (const scenes::Shape& shape :
              {scenes::rock(60), scenes::copies(20000), scenes::progression(20000),
               scenes::damaged_soup(20000), cluttered()}) {

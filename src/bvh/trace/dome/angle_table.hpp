@@ -135,7 +135,7 @@ RAYPICK_INLINE unsigned rays_at_children(const AngleTable& table, const Span (&s
     for (int axis = 0; axis < 3; ++axis)
         find_places(spans[(axis + 1) % 3], spans[(axis + 2) % 3], first[axis], last[axis]);
     unsigned slots = 0;
-#pragma GCC unroll 8
+    RAYPICK_UNROLL(8)
     for (int slot = 0; slot < node_width; ++slot) {
         u32x8 inside = rays;
         for (int axis = 0; axis < 3; ++axis) {

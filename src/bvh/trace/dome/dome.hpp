@@ -43,8 +43,7 @@ RAYPICK_INLINE void test_children(Dome& dome, const DomeSpace& space, const Node
     frame.queue &= lane_bits(dot(gaps, gaps) <= splat(space.squared_reach));
 }
 
-[[gnu::noinline]] inline void visit_leaf(Dome& dome, const DomeSpace& space, Link link,
-                                         u32x8 rays) {
+RAYPICK_NOINLINE inline void visit_leaf(Dome& dome, const DomeSpace& space, Link link, u32x8 rays) {
     const FanLeaf leaf = fan_leaf_at(dome.fans[0], space.views[0], link);
     ++dome.fans[0].steps[Step::fan_leaf];
     FanTerms terms = fan_terms(dome.fans[0], space.views[0], leaf);
@@ -92,7 +91,7 @@ RAYPICK_INLINE bool suits_table(const FanView& view) {
     return (lane_bits(abs(corners) < splat(0x1p100f)) & 0x77) == 0x77;
 }
 
-[[gnu::noinline]] inline void visit_object(Dome& dome, Link link, u32x8 rays) {
+RAYPICK_NOINLINE inline void visit_object(Dome& dome, Link link, u32x8 rays) {
     Fan& first = dome.fans[0];
     const Entry entry = entry_at(*first.job, first.branches, link, first.some_have_left);
     if (entry.instance == nullptr) return;

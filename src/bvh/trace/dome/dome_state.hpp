@@ -104,7 +104,7 @@ inline constexpr std::size_t most_spaces = 4;
 
 // `move` takes a packet's directions into the space.
 template <class Move>
-[[gnu::noinline]] DomeSpace& add_space(Dome& dome, const Turn& turn, const Move& move) {
+RAYPICK_NOINLINE DomeSpace& add_space(Dome& dome, const Turn& turn, const Move& move) {
     // make_unique would zero the tables.
     DomeSpace& space = *dome.spaces.emplace_back(new DomeSpace);
     space.turn = turn;

@@ -180,8 +180,8 @@ RAYPICK_INLINE void step_lone_leaves(Dome& dome, const DomeSpace& space, LoneLis
 }
 
 // Takes the lone rays above `bottom` to their ends.
-[[gnu::noinline]] inline void finish_lone_rays(Dome& dome, const DomeSpace& space,
-                                               std::size_t bottom) {
+RAYPICK_NOINLINE inline void finish_lone_rays(Dome& dome, const DomeSpace& space,
+                                              std::size_t bottom) {
     LoneStack& stack = dome.lone;
     const auto for_each_open = [&](const LoneList& list, const auto& take) RAYPICK_INLINE_LAMBDA {
         for (unsigned at = 0; at < list.count; ++at) {

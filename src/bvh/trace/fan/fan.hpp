@@ -29,7 +29,7 @@ inline constexpr auto ray_bits = [] {
 
 // The steps of single rays say what the interleaved kernel would have cost. The allowance is about
 // a twentieth of one fan.
-[[gnu::noinline]] inline void stop_unless_it_pays(Fan& fan) {
+RAYPICK_NOINLINE inline void stop_unless_it_pays(Fan& fan) {
     constexpr std::uint64_t allowance = 600;
     Steps apart;
     apart[Step::ray] = fan.steps[Step::fan_ray];
@@ -105,7 +105,7 @@ RAYPICK_INLINE void descend(Fan& fan, const FanView& view, Link link, RaySet ray
     }
 }
 
-[[gnu::noinline]] inline void visit_entry(Fan& fan, const Entry& entry, RaySet rays) {
+RAYPICK_NOINLINE inline void visit_entry(Fan& fan, const Entry& entry, RaySet rays) {
     prefetch_link(entry.instance->tree, entry.link);
     ++fan.steps[Step::fan_object];
     fan.steps[Step::fan_ray_object] += count_of(rays);

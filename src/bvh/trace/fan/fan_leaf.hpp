@@ -60,8 +60,8 @@ RAYPICK_INLINE FanTerms fan_terms(const Fan& fan, const FanView& view, const Fan
 }
 
 // Gives those of `lanes` that every ray passes through, as the origin lies on them.
-[[gnu::noinline]] inline unsigned lanes_touched(const Fan& fan, const FanLeaf& leaf,
-                                                unsigned lanes) {
+RAYPICK_NOINLINE inline unsigned lanes_touched(const Fan& fan, const FanLeaf& leaf,
+                                               unsigned lanes) {
     unsigned touched = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
         const DoubleTriangle triangle =
@@ -71,9 +71,9 @@ RAYPICK_INLINE FanTerms fan_terms(const Fan& fan, const FanView& view, const Fan
     return touched;
 }
 
-[[gnu::noinline]] inline void test_fully(Fan& fan, const FanLeaf& leaf, RaySet rays,
-                                         const std::uint8_t (&lanes)[fan_rays],
-                                         unsigned near_plane) {
+RAYPICK_NOINLINE inline void test_fully(Fan& fan, const FanLeaf& leaf, RaySet rays,
+                                        const std::uint8_t (&lanes)[fan_rays],
+                                        unsigned near_plane) {
     unsigned passed = 0;
     if (fan.job->contacts.from_surface && near_plane != 0) {
         unsigned wanted = 0;
@@ -165,7 +165,7 @@ RAYPICK_INLINE FanLeaf fan_leaf_at(const Fan& fan, const FanPlace& place, Link l
     return {leaf.vertices, lanes, leaf.margin, 1, instance, *leaf.source};
 }
 
-[[gnu::noinline]] inline void visit_leaf(Fan& fan, const FanView& view, Link link, RaySet rays) {
+RAYPICK_NOINLINE inline void visit_leaf(Fan& fan, const FanView& view, Link link, RaySet rays) {
     ++fan.steps[Step::fan_leaf];
     const FanLeaf leaf = fan_leaf_at(fan, view, link);
     FanTerms terms = fan_terms(fan, view, leaf);

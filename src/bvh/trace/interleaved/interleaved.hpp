@@ -12,8 +12,8 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 // Sends a ray that has finished one top level into the next that it meets. Its `tag` has a bit for
 // each of those.
-[[gnu::noinline]] inline void send_to_next_level(const Job& job, RayPool& pool, std::size_t i,
-                                                 const TopLevel* levels) {
+RAYPICK_NOINLINE inline void send_to_next_level(const Job& job, RayPool& pool, std::size_t i,
+                                                const TopLevel* levels) {
     RayState& state = pool.states[i];
     const TopLevel& level = levels[lowest(pool.tag[i])];
     pool.tag[i] &= pool.tag[i] - 1;
@@ -36,8 +36,8 @@ RAYPICK_INLINE void advance_and_answer(const Job& job, RayPool& pool, const TopL
 }
 
 // Gives each lane a bit for each top level whose box its ray meets.
-[[gnu::noinline]] inline u32x8 levels_met(const World& world, std::span<const TopLevel> levels,
-                                          const Origins& origins, const Rays8& rays) {
+RAYPICK_NOINLINE inline u32x8 levels_met(const World& world, std::span<const TopLevel> levels,
+                                         const Origins& origins, const Rays8& rays) {
     const Intervals range{slack_below(rays.t_min), slack_above(rays.t_max)};
     u32x8 met = splat(0U);
     for (unsigned i = 0; i < levels.size(); ++i) {

@@ -85,7 +85,7 @@ RAYPICK_INLINE void send_on(RayPool& pool, std::size_t i, Frame* top) {
 // A step is a long chain of dependent operations. Its second half runs a few rays behind the first,
 // so that neither waits in the processor for long.
 template <bool any_hit, bool two_levels>
-[[gnu::noinline]] void step_nodes(RayPool& pool, RaySet at_nodes) {
+RAYPICK_NOINLINE void step_nodes(RayPool& pool, RaySet at_nodes) {
     const auto test = [&](std::size_t i) RAYPICK_INLINE_LAMBDA {
         const Node& node = *static_cast<const Node*>(pool.target[i]);
         const Entered entered =
@@ -107,8 +107,8 @@ template <bool any_hit, bool two_levels>
 
 // Tests up to eight listed pairs of a ray and a triangle, one in each lane. Returns the rays that
 // took a hit.
-[[gnu::noinline]] inline RaySet test_candidates(const Job& job, RayPool& pool,
-                                                const std::uint8_t* listed, unsigned count) {
+RAYPICK_NOINLINE inline RaySet test_candidates(const Job& job, RayPool& pool,
+                                               const std::uint8_t* listed, unsigned count) {
     GatheredPairs pairs;
     pairs.of_job = &job;
     for (unsigned i = 0; i < lane_count; ++i) {
@@ -180,8 +180,8 @@ RAYPICK_INLINE RaySet list_candidates(const Job& job, RayPool& pool, RaySet at_l
 // Few of a leaf's triangles get past the quick test. Those of all the rays are gathered, to fill
 // the lanes of the full one.
 template <bool any_hit, bool two_levels>
-[[gnu::noinline]] void step_leaves(const Job& job, RayPool& pool, RaySet at_leaves,
-                                   RaySet at_world_leaves) {
+RAYPICK_NOINLINE void step_leaves(const Job& job, RayPool& pool, RaySet at_leaves,
+                                  RaySet at_world_leaves) {
     PairList list;
     unsigned count = 0;
     RaySet hit = 0;
@@ -215,7 +215,7 @@ template <bool any_hit, bool two_levels>
     }
 }
 
-[[gnu::noinline]] inline void step_objects(const Job& job, RayPool& pool, RaySet at_objects) {
+RAYPICK_NOINLINE inline void step_objects(const Job& job, RayPool& pool, RaySet at_objects) {
     while (at_objects != 0) {
         const std::size_t i = take_lowest(at_objects);
         RayState& state = pool.states[i];
@@ -264,7 +264,7 @@ RAYPICK_INLINE void take_round(const Job& job, RayPool& pool) {
 
 // Takes a round, and returns the rays that had finished before it, so that the caller need not wait
 // for its results. Their entries are free again.
-[[gnu::noinline]] inline RaySet advance(const Job& job, RayPool& pool) {
+RAYPICK_NOINLINE inline RaySet advance(const Job& job, RayPool& pool) {
     pool.cancel_check.step();
     const RaySet finished = pool.at(Kind::none) & pool.active;
     pool.active &= ~finished;

@@ -11,7 +11,7 @@ RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
 template <Shared shared>
-[[gnu::noinline]] void advance_pool(Tile& tile) {
+RAYPICK_NOINLINE void advance_pool(Tile& tile) {
     const Job& job = *tile.context.job;
     RaySet with_hits = 0;
     for (RaySet finished = advance(job, *tile.pool); finished != 0;) {
@@ -61,8 +61,8 @@ RAYPICK_INLINE void write_pool_rays(Tile& tile, unsigned p) {
 // Adds the rays in a footprint to the pool. They start from `link`, which is at the top level or in
 // the current object.
 template <Shared shared>
-[[gnu::noinline]] void hand_off(Tile& tile, Link link, const Footprint& footprint,
-                                PacketSet packets) {
+RAYPICK_NOINLINE void hand_off(Tile& tile, Link link, const Footprint& footprint,
+                               PacketSet packets) {
     const Job& job = *tile.context.job;
     const bool needs_rows = job.conditions != nullptr;
     const bool top_level = level_of(link) == 1;

@@ -44,7 +44,7 @@ RAYPICK_INLINE MovedPacket moved_packet(Tile& tile, unsigned p, const Vec3x8& st
 }
 
 template <Shared shared>
-[[gnu::noinline]] void test_hard_pair(Tile& tile, const Leaf& leaf, unsigned p, unsigned index) {
+RAYPICK_NOINLINE void test_hard_pair(Tile& tile, const Leaf& leaf, unsigned p, unsigned index) {
     const Vec3x8 stray = splat3(tile.view.stray);
     test_triangle(moved_packet<shared>(tile, p, stray), leaf, index);
 }
@@ -151,13 +151,13 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
 }
 
 template <Shared shared>
-[[gnu::noinline]] PacketSet test_pairs_with_cutouts(Tile& tile, const Leaf& leaf,
-                                                    const LeafTerms& terms, const PairList& list) {
+RAYPICK_NOINLINE PacketSet test_pairs_with_cutouts(Tile& tile, const Leaf& leaf,
+                                                   const LeafTerms& terms, const PairList& list) {
     return test_pairs<shared, Extras::cutouts>(tile, leaf, terms, list);
 }
 
 template <Shared shared>
-[[gnu::noinline]] void visit_leaf(Tile& tile, const Leaf& leaf, PacketSet packets) {
+RAYPICK_NOINLINE void visit_leaf(Tile& tile, const Leaf& leaf, PacketSet packets) {
     const Job& job = *tile.context.job;
     if (job.has_cutouts && tile.context.instance->cutouts != nullptr) [[unlikely]]
         prefetch_masking(*tile.context.instance->cutouts, leaf);

@@ -90,8 +90,8 @@ RAYPICK_INLINE void trace_sensor_tile(ScatteredTile& scattered, const Double3& o
 }
 
 // Traces a tile of pixels through a lens. Those that are NaN miss.
-[[gnu::noinline]] inline void trace_lens_tile(ScatteredTile& scattered, const RayGrid& grid,
-                                              const GridPoints* pixels) {
+RAYPICK_NOINLINE inline void trace_lens_tile(ScatteredTile& scattered, const RayGrid& grid,
+                                             const GridPoints* pixels) {
     Vec3x8 local[tile_packets];
     lens_directions(*grid.lens, pixels, packets_for(scattered.tile.context.rows->count), local);
     const auto& [forward, right, down] = grid.direction;

@@ -78,7 +78,7 @@ RAYPICK_INLINE std::uint64_t cost_of(const Tile& tile) {
            (tile.pool ? tile.pool->steps.cost<Step::ray, Step::packet>() : 0);
 }
 
-[[gnu::noinline]] inline void check_budget(Tile& tile) {
+RAYPICK_NOINLINE inline void check_budget(Tile& tile) {
     const std::uint64_t rays = tile.steps[Step::tile_packet] * packet_size;
     tile.is_over_budget = cost_of(tile) > tile.budget.to_finish * rays;
 }

@@ -100,7 +100,7 @@ RAYPICK_INLINE Footprint footprint_around(const Footprints& all, mask8 entered) 
 }
 
 template <Shared shared>
-[[gnu::noinline]] void visit_object(Tile& tile, Link object, PacketSet packets) {
+RAYPICK_NOINLINE void visit_object(Tile& tile, Link object, PacketSet packets) {
     const Instance& instance = instance_at(*tile.context.job->world, object);
     if ((instance.mask & tile.context.job->mask) == 0) return;
     ++tile.steps[Step::tile_object];

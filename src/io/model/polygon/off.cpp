@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/system/compiler.hpp"
 #include "io/bad_file.hpp"
 #include "io/encoding.hpp"
 #include "io/model/polygon/far_vertices.hpp"
@@ -89,8 +90,8 @@ private:
     }
 
     // This stays out of line so that `find_record` is small enough to inline.
-    [[noreturn, gnu::noinline]] void fail_truncated(std::uint32_t done, std::uint32_t count,
-                                                    std::string_view what) const {
+    [[noreturn]] RAYPICK_NOINLINE void fail_truncated(std::uint32_t done, std::uint32_t count,
+                                                      std::string_view what) const {
         text_.fail(
             fmt::format("the file is truncated: it ends after {} of {} {}", done, count, what));
     }

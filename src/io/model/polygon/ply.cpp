@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/system/compiler.hpp"
 #include "io/bad_file.hpp"
 #include "io/byte_cursor.hpp"
 #include "io/cancellable.hpp"
@@ -79,7 +80,7 @@ public:
     BinaryPlyValues(const ByteCursor& bytes, bool big_endian)
         : bytes_(bytes), big_endian_(big_endian) {}
 
-    [[gnu::flatten]] double next(NumberType type) {
+    RAYPICK_FLATTEN double next(NumberType type) {
         return with_type(type, [&]<class T>(T /*zero*/) {
             return static_cast<double>(bytes_.read<T>(big_endian_));
         });

@@ -9,6 +9,8 @@
 #include <string>
 #include <utility>
 
+#include "base/system/compiler.hpp"
+
 namespace raypick::io {
 namespace {
 
@@ -77,8 +79,8 @@ bool is_in_thousands(std::string_view digits, char gap) {
     return true;
 }
 
-[[gnu::noinline]] bool parse_formatted_cell(std::string_view field, NumberStyle style,
-                                            double& value) {
+RAYPICK_NOINLINE bool parse_formatted_cell(std::string_view field, NumberStyle style,
+                                           double& value) {
     std::string text = ascii_cell(field);
     if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
 
@@ -98,7 +100,7 @@ bool is_in_thousands(std::string_view digits, char gap) {
 
 }  // namespace
 
-[[gnu::flatten]] bool parse_cell(std::string_view field, NumberStyle style, double& value) {
+RAYPICK_FLATTEN bool parse_cell(std::string_view field, NumberStyle style, double& value) {
     return parse_plain_cell(field, style.decimal, value) ||
            parse_formatted_cell(field, style, value);
 }
