@@ -8,8 +8,9 @@ target_sources(raypick_io PRIVATE
   assimp/axes.cpp assimp/collada.cpp assimp/dxf.cpp assimp/fbx.cpp assimp/ifc.cpp assimp/reader.cpp
   assimp/step.cpp
   cloud/las.cpp cloud/xyz.cpp
-  gltf/data.cpp gltf/draco.cpp gltf/extensions.cpp gltf/image.cpp gltf/materials.cpp gltf/mesh.cpp
-  gltf/pose.cpp gltf/primitive.cpp gltf/reader.cpp gltf/texture_transform.cpp gltf/uri.cpp
+  gltf/data.cpp gltf/draco.cpp gltf/extensions.cpp gltf/mesh.cpp gltf/pose.cpp gltf/primitive.cpp
+  gltf/reader.cpp gltf/uri.cpp
+  gltf/material/image.cpp gltf/material/materials.cpp gltf/material/texture_transform.cpp
   pack/reader.cpp pack/writer.cpp
   polygon/ear_clipper.cpp polygon/monotone_sweep.cpp polygon/obj.cpp polygon/obj_marks.cpp
   polygon/off.cpp polygon/ply.cpp polygon/ply_header.cpp polygon/polygons.cpp polygon/stl.cpp)

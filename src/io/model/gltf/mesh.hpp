@@ -5,9 +5,9 @@
 
 #include "io/model/draft.hpp"
 #include "io/model/gltf/data.hpp"
-#include "io/model/gltf/materials.hpp"
+#include "io/model/gltf/material/materials.hpp"
+#include "io/model/gltf/material/texture_transform.hpp"
 #include "io/model/gltf/pose.hpp"
-#include "io/model/gltf/texture_transform.hpp"
 
 namespace raypick::io {
 

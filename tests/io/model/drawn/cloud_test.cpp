@@ -19,9 +19,7 @@ Cloud points_of(const io::Model& model) {
 TEST_CASE("XYZ is read as people save it") {
     const Cloud expected{{500000.125, 2.5, -3}, {4, 5, 6}};
     for (const char* text :
-         {"500000.125 2.5 -3\n4 5 6",
-          "\xef\xbb\xbf"
-          "2\r\n500000.125\t2.5\t-3\r\n4\t5\t6\r\n",
+         {"500000.125 2.5 -3\n4 5 6", "\ufeff2\r\n500000.125\t2.5\t-3\r\n4\t5\t6\r\n",
           "2,,\n500000.125, 2.5, -3\n4, 5, 6\n", "500000,125;2,5;-3\n4;5;6\n",
           "500000,125 2,5 -3\n4 5 6\n", "//X,Y,Z,R,G,B\n500000.125,2.5,-3,1,2,3\n4,5,6,1,2,3\n",
           "# a scan\n\n5.00000125e5 2.5 -3 tree\n# more\n4 5 6 bush\n",

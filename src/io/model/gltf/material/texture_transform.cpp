@@ -1,4 +1,4 @@
-#include "io/model/gltf/texture_transform.hpp"
+#include "io/model/gltf/material/texture_transform.hpp"
 
 #include <algorithm>
 #include <cmath>

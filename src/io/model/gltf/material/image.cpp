@@ -1,4 +1,4 @@
-#include "io/model/gltf/image.hpp"
+#include "io/model/gltf/material/image.hpp"
 
 #include <png.h>
 

@@ -1,4 +1,4 @@
-#include "io/model/gltf/materials.hpp"
+#include "io/model/gltf/material/materials.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -10,7 +10,7 @@
 #include "io/bad_file.hpp"
 #include "io/cancellable.hpp"
 #include "io/model/each_in_parallel.hpp"
-#include "io/model/gltf/image.hpp"
+#include "io/model/gltf/material/image.hpp"
 #include "io/model/gltf/primitive.hpp"
 #include "io/printable.hpp"
 

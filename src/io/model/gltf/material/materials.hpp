@@ -10,7 +10,7 @@
 
 #include "io/json.hpp"
 #include "io/model/gltf/data.hpp"
-#include "io/model/gltf/texture_transform.hpp"
+#include "io/model/gltf/material/texture_transform.hpp"
 #include "io/model/material_runs.hpp"
 #include "raypick/cutout.hpp"
 
