@@ -32,8 +32,8 @@ void print_usage() {
     std::puts(R"(Times raypick beside Embree. A result is named ROW/SCENE.
 
   --models=FOLDER   holds bunny.obj, 2CylinderEngine.glb, dream-apartment.glb and bunny00.off
-  --rows=A,B        rows, or the groups "table" (the default), "sensors", "further", "planning"
-                    and "growth"
+  --rows=A,B        rows, or the groups "table" (the default), "sensors", "drawn", "further",
+                    "planning" and "growth"
   --scenes=A,B      only these scenes
   --alone           time raypick alone, and build nothing of Embree's
   --rounds=N        runs of each side, of which the best counts (3)

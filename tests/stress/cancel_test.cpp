@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "raypick/raypick.hpp"
+#include "scenes/clouds.hpp"
 #include "scenes/scenes.hpp"
 #include "support/errors.hpp"
 #include "support/routes.hpp"
@@ -89,6 +90,19 @@ TEST_CASE("a build on one thread asks all the way through") {
     check_cancellable(50, [&] { const Mesh mesh(arrays); });
     const Mesh mesh(arrays);
     check_cancellable(20, [&] { (void)mesh.deformed(shape.positions, {}, 1); });
+}
+
+TEST_CASE("building and drawing points can be cancelled") {
+    const std::vector<glm::dvec3> positions = scenes::cloud("sheet", 100'000);
+    check_cancellable(10, [&] { const Points points(positions, {.threads = 1}); });
+    Scene scene;
+    scene.add(Points(positions));
+    scene.commit();
+    const Camera camera({.eye = {0, 3, 0.1}, .target = {0, 0, 0}, .width = 100, .height = 100});
+    std::vector<Hit> image(10'000);
+    const int for_rays =
+        times_asked([&] { pick_image(scene, camera, image, {.threads = 1, .mask = 0}); });
+    check_cancellable(for_rays + 2, [&] { pick_image(scene, camera, image, {.threads = 1}); });
 }
 
 TEST_CASE("a commit that is cancelled at any point leaves its edits pending") {

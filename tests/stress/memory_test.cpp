@@ -240,6 +240,40 @@ TEST_CASE("a merge that runs out of memory does not fail the batch that began it
     CHECK(merged_bytes(first) > 0);
 }
 
+TEST_CASE("a commit of marks that runs out of memory can be tried again" *
+          doctest::test_suite("heavy")) {
+    const scenes::Shape shape = scenes::rock(4);
+    starve([&] { const Points built(shape.positions, {.threads = 1}); });
+    starve(
+        [&] { const Lines built(shape.positions, std::array{glm::uvec2(0, 1)}, {.threads = 1}); });
+
+    Scene before;
+    before.add(Points(shape.positions), scenes::scattered(40));
+    before.commit(1);
+    const Camera camera(
+        framed(before.bounds(),
+               Perspective{.eye = {1, 2, 3}, .target = {0, 0, 0}, .width = 32, .height = 32}));
+    const auto image_of = [&](Scene& scene) {
+        scene.commit(1);
+        std::vector<Hit> image(1024);
+        pick_image(scene, camera, image);
+        return image;
+    };
+    Scene edited = before;
+    edited.set_transform(ObjectId{3}, scenes::scaling(5));
+    edited.add(shape.mesh());
+    Scene model = edited;
+    const std::vector<Hit> expected = image_of(model);
+    REQUIRE(expected != image_of(before));
+    for (long allocations = 0;; ++allocations) {
+        CAPTURE(allocations);
+        Scene scene = edited;
+        const bool succeeded = succeeds_with(allocations, [&] { scene.commit(1); });
+        REQUIRE(image_of(scene) == expected);
+        if (succeeded) break;
+    }
+}
+
 TEST_CASE("a mesh that runs out of memory throws, and leaks nothing" *
           doctest::test_suite("heavy")) {
     const scenes::Shape shape = scenes::rock(8);

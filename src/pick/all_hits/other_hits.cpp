@@ -47,9 +47,10 @@ void keep_first_of_each(std::vector<Fragment>& fragments, std::size_t most) {
     std::ranges::sort(fragments, {}, [](const Fragment& f) {
         return std::tuple(f.object, f.mark, f.depth, f.along);
     });
-    const auto repeats = std::ranges::unique(
-        fragments, {}, [](const Fragment& f) { return std::pair(f.object, f.mark); });
-    fragments.erase(repeats.begin(), repeats.end());
+    const auto are_one_mark = [](const Fragment& a, const Fragment& b) {
+        return a.object == b.object && a.mark == b.mark;
+    };
+    fragments.erase(std::unique(fragments.begin(), fragments.end(), are_one_mark), fragments.end());
     if (fragments.size() < most) return;
     std::ranges::sort(fragments, {}, &Fragment::rank);
     fragments.resize(most);

@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t kept_triangles = 2048;
 constexpr std::size_t rows_per_task = 1 << 15;
 
-constexpr double endless = std::numeric_limits<double>::infinity();
+constexpr double miss_distance = std::numeric_limits<double>::infinity();
 
 bool all_miss(const Hit* packet) {
     unsigned misses = 0;
@@ -133,14 +133,14 @@ private:
               [&](unsigned i) { return texcoord_at(triangle(i), hits_[first_ + i], weights(i)); });
         write(out_.front, std::uint8_t{0},
               [&](unsigned i) { return linear::dot(triangle(i).normal, direction(i)) < 0; });
-        write(out_.distance, endless, [&](unsigned i) { return distance(i); });
+        write(out_.distance, miss_distance, [&](unsigned i) { return distance(i); });
         if (!source_.axis) {
-            write(out_.depth, endless, [&](unsigned i) { return distance(i); });
+            write(out_.depth, miss_distance, [&](unsigned i) { return distance(i); });
         } else if (source_.is_radial) {
-            write(out_.depth, endless,
+            write(out_.depth, miss_distance,
                   [&, &axis = *source_.axis](unsigned i) { return depth_of(point(i), axis); });
         } else {
-            write(out_.depth, endless, [&](unsigned i) { return block_.depths[i]; });
+            write(out_.depth, miss_distance, [&](unsigned i) { return block_.depths[i]; });
         }
     }
 
