@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/parallel.hpp"
+#include "batch/row_call.hpp"
 #include "batch/trace.hpp"
 #include "bvh/intersect/contact.hpp"
 #include "pick/camera/sight_ray.hpp"
@@ -73,15 +74,11 @@ bool Painter::lies_in_view(const Pixel& pixel, const Fragment& fragment) {
         camera_, world_position_of_mark(search.object_of(fragment), fragment.mark, fragment.along));
     if (!to_mark) return false;
     if (call_.job.conditions != nullptr || fragment.rank() != last_seen_.rank()) {
-        const auto as_pixel = [&](std::size_t /*row*/, const bvh::Hit& hit) {
-            return call_.job.conditions->stop_at(pixel.row, hit);
-        };
-        const bvh::Conditions conditions{.filter = as_pixel};
-        Call sight(call_, call_.job.conditions != nullptr ? &conditions : nullptr);
-        sight.job.contacts.to_surface = false;
+        RowCall sight(call_, pixel.row);
+        sight.call.job.contacts.to_surface = false;
         Ray onward = *to_mark;
         onward.t_max = infinity;
-        const Hit first = nearest_hit(sight, *for_kernels(&onward));
+        const Hit first = nearest_hit(sight.call, *for_kernels(&onward));
         last_seen_ = fragment;
         was_on_face_ = first && lies_on(first, *to_mark);
         was_hidden_ = first.t < to_mark->t_max && !was_on_face_;

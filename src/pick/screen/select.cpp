@@ -10,6 +10,7 @@
 #include "base/access.hpp"
 #include "base/cancel.hpp"
 #include "base/parallel.hpp"
+#include "batch/row_call.hpp"
 #include "batch/trace.hpp"
 #include "pick/camera/camera_state.hpp"
 #include "pick/marks/discs.hpp"
@@ -96,16 +97,11 @@ std::vector<glm::vec2> pixels_in(const Outline& outline, glm::ivec2 first, glm::
 }
 
 void pick_into(const SelectionJob& job, std::span<const glm::vec2> pixels, Selection& found) {
-    // Every pixel has the skip and the filter's row of its region.
-    const auto as_region = [&](std::size_t /*pixel*/, const bvh::Hit& hit) {
-        return job.call.job.conditions->stop_at(job.row, hit);
-    };
-    const bvh::Conditions conditions{.filter = as_region};
-    Call picks(job.call, job.call.job.conditions != nullptr ? &conditions : nullptr);
+    RowCall picks(job.call, job.row);
     std::vector<Hit> hits(pixels.size());
-    picks.job.hits = for_kernels(hits.data());
-    trace_rows(picks, {grid_of(job.camera), for_kernels(pixels.data())}, 0, pixels.size());
-    paint_marks(picks, job.camera, pixels, hits);
+    picks.call.job.hits = for_kernels(hits.data());
+    trace_rows(picks.call, {grid_of(job.camera), for_kernels(pixels.data())}, 0, pixels.size());
+    paint_marks(picks.call, job.camera, pixels, hits);
     for (const Hit& hit : hits) {
         const SelectedTriangle item{hit.object, job.triangles ? hit.triangle : 0};
         const bool is_item = hit && item.triangle != cap_triangle;

@@ -7,6 +7,7 @@
 
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
+#include "batch/row_call.hpp"
 #include "batch/trace.hpp"
 #include "pick/marks/painter.hpp"
 #include "pick/screen/near/describe_candidate.hpp"
@@ -73,11 +74,7 @@ private:
     // A face's nearest point may be hidden or cut out, while the rest of it shows. This tries the
     // pixel centres, in square rings about the cursor.
     NearHit nearest_pixel(float limit_px) {
-        const auto as_cursor = [&](std::size_t /*pixel*/, const bvh::Hit& hit) {
-            return call_.job.conditions->stop_at(row_, hit);
-        };
-        const bvh::Conditions conditions{.filter = as_cursor};
-        Call picks(call_, call_.job.conditions != nullptr ? &conditions : nullptr);
+        RowCall picks(call_, row_);
         const glm::ivec2 middle(std::floor(cursor_.x + 0.5), std::floor(cursor_.y + 0.5));
         const int last_ring = std::max(camera_.width(), camera_.height());
         NearHit best;
@@ -92,8 +89,9 @@ private:
                     pixels.emplace_back(middle.x + x, middle.y + y);
             }
             hits.resize(pixels.size());
-            picks.job.hits = for_kernels(hits.data());
-            trace_rows(picks, {grid_of(camera_), for_kernels(pixels.data())}, 0, pixels.size());
+            picks.call.job.hits = for_kernels(hits.data());
+            trace_rows(picks.call, {grid_of(camera_), for_kernels(pixels.data())}, 0,
+                       pixels.size());
             for (std::size_t i = 0; i < pixels.size(); ++i) {
                 if (screen_distance({pixels[i].x, pixels[i].y}, {cursor_.x, cursor_.y}) > limit_px)
                     continue;
