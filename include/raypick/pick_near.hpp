@@ -94,8 +94,8 @@ struct SnapOptions {
 /// What a section plane has made.
 enum class SectionPart {
     none,    ///< The snap is to the model's own vertex or edge, or is a miss.
-    edge,    ///< A plane cuts a face here.
-    corner,  ///< A plane cuts an edge here, or two planes meet on a face.
+    edge,    ///< A plane cuts a face here, or two caps meet.
+    corner,  ///< A plane cuts an edge here, two meet on a face, or three caps meet.
 };
 
 /// A visible vertex, or a visible point of an edge. Every miss equals `Snap{}`.

@@ -321,6 +321,16 @@ def pick_entity(
     out: _Out,
     /,
 ) -> None: ...
+def pick_entity_ahead(
+    scene: Snapshot,
+    cameras: list[Camera],
+    range: float,
+    tags: list[str],
+    look_through: bool,
+    query: Query,
+    out: _Out,
+    /,
+) -> None: ...
 def raycast_all_entities(
     scene: Snapshot, rays: _Memory, tags: list[str], query: Query, /
 ) -> _Lists: ...

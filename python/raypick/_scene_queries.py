@@ -415,12 +415,14 @@ class SceneQueries(SensorQueries):
     ) -> EntityHits:
         """Finds the entity that a camera, or each of a list, is looking at, within `range`."""
         cameras = np.array(camera, object)
-        rays = np.empty(cameras.shape, RAY)
-        reach = _convert.exactly(range, "range")
-        for index, each in np.ndenumerate(cameras):
-            native_camera(each).forward_ray(reach, rays[(*index, ...)])
-        parts = rays["origin"], rays["direction"], rays["t_min"], rays["t_max"]
-        return self.raycast_entity(*parts, tags=tags, look_through=look_through, **query)
+        views = [native_camera(each) for each in cameras.flat]
+        reach = float(_convert.exactly(range, "range"))
+        scene = self._snapshot(query, with_hierarchy=True)
+        options = native_query(query, cameras.shape)
+        hits = np.empty(cameras.shape, _records.ENTITY_HIT)
+        wanted, through = _convert.tag_list(tags), _convert.flag(look_through, "look_through")
+        _native.pick_entity_ahead(scene, views, reach, wanted, through, options, hits)
+        return EntityHits(scene.for_results(), _blanked(hits, "point"))
 
     def raycast_all_entities(
         self,

@@ -266,6 +266,14 @@ void bind_entity_picks(nb::module_& module) {
                         query);
         });
     });
+    module.def("pick_entity_ahead",
+               [](Model model, const std::vector<Camera>& cameras, double range, Wanted tags,
+                  bool look_through, Options options, std::span<EntityHit> hits) {
+                   run_query(options, [&](const Query& query) {
+                       pick_entity_ahead(model.scene, *model.hierarchy, cameras, range, hits,
+                                         {tags, look_through}, query);
+                   });
+               });
     module.def("raycast_all_entities", [](Model model, Rays rays, Wanted tags, Options options) {
         return find_lists(options, [&](const Query& query) {
             return raycast_all_entities(model.scene, *model.hierarchy, rays, {tags}, query);

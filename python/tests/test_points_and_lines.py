@@ -183,3 +183,13 @@ def test_the_clouds_and_paths_of_trimesh_follow_its_meshes():
     assert raypick.from_trimesh(source).object_count == 1
     scene = raypick.from_trimesh(source, points_and_lines=True)
     assert [scene.kind(i) for i in scene.objects] == ["triangles", "points", "lines"]
+
+
+def test_the_entity_ahead_may_be_a_point():
+    scene = raypick.Scene()
+    node = scene.hierarchy.add_node("lamp")
+    scene.hierarchy.attach(scene.add(raypick.Points([(0, 0, 0)])), node)
+    lamp = scene.hierarchy.add_entity(node)
+    camera = raypick.Camera(eye=(0, 0, 5), target=(0, 0, 0))
+    assert scene.pick_entity_ahead([camera], 6).entity.tolist() == [lamp]
+    assert scene.pick_entity_ahead(camera, 4).entity == -1

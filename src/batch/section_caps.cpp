@@ -166,6 +166,18 @@ void add_caps(const Call& call, std::size_t begin, std::size_t end,
     });
 }
 
+ObjectId capped_object_at(const Call& call, const glm::dvec3& point, std::uint32_t layers) {
+    ObjectId found = no_object;
+    for_each_around(*call.job.world, call.job.mask, {point, point}, [&](std::uint32_t index) {
+        const Object& object = call.state.objects[index];
+        if ((object.mask & layers) != 0 && is_closed(object) &&
+            object_holds(call.state.objects.instance(index), point, true))
+            found = std::min(found, ObjectId{object.id});
+        return true;
+    });
+    return found;
+}
+
 void append_caps(const Call& call, const bvh::Ray& ray, std::size_t row, std::vector<Hit>& hits) {
     const auto at = piercing_of(call, ray, row);
     if (!at) return;

@@ -241,3 +241,9 @@ def test_an_exact_name_wins_over_a_pattern(raypick):
 )
 def test_bad_usage_names_the_cause(raypick, line, words):
     assert words in raypick.error(line, status=2)
+
+
+def test_objects_that_can_have_no_cap_get_a_hint(raypick):
+    options = "--cap-sections --pixel 10,45"
+    assert "no cap" not in raypick.run(f"pick {CUT} {options}").err
+    assert "open edges: 1 of 2 here" in raypick.run(f"pick wall.obj {CUT} {options}").err

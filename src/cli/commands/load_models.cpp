@@ -1,5 +1,6 @@
 #include "cli/commands/load_models.hpp"
 
+#include <algorithm>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -39,6 +40,16 @@ void resize_points_and_lines(Scene& scene, const CommonArguments& arguments) {
         print_note("hint: --line-width changed nothing, as the model has no lines" + advice);
 }
 
+void hint_at_uncapped(const Scene& scene) {
+    const std::vector<ObjectId> objects = scene.objects();
+    const auto open = std::count_if(objects.begin(), objects.end(), [&](ObjectId object) {
+        return scene.is_visible(object) && !scene.mesh(object).is_closed();
+    });
+    if (open == 0) return;
+    print_note("hint: --cap-sections gives no cap to an object that has open edges: " +
+               std::to_string(open) + " of " + std::to_string(objects.size()) + " here");
+}
+
 }  // namespace
 
 io::Model load_models(const CommonArguments& arguments, const FilterArguments& filters,
@@ -65,6 +76,7 @@ io::Model load_models(const CommonArguments& arguments, const FilterArguments& f
                        arguments.threads);
     }
     model.scene.commit(arguments.threads);
+    if (filters.cap_sections) hint_at_uncapped(model.scene);
     return model;
 }
 

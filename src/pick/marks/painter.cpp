@@ -10,6 +10,7 @@
 #include "bvh/intersect/contact.hpp"
 #include "pick/camera/sight_ray.hpp"
 #include "pick/marks/group_pixels.hpp"
+#include "pick/object_triangles.hpp"
 #include "scene/object_space.hpp"
 #include "scene/section_entry.hpp"
 
@@ -18,6 +19,8 @@ namespace {
 
 // A face that is steeper than this, at 88 degrees, counts as this steep.
 constexpr double least_cosine = 1.0 / 32;
+
+constexpr std::size_t most_lines_tried = 16;
 
 float largest_size(const Call& call) {
     return std::max(call.state.marks.largest_point, call.state.marks.widest_line);
@@ -67,8 +70,31 @@ bool Painter::lies_on(const Hit& face, const Ray& to_mark) const {
     return entry && ends_on_cap(instance, to_mark, entry->plane);
 }
 
+// Tries every triangle of the face's object that is near the mark.
+bool Painter::lies_on_object(const Hit& face, const Ray& to_mark) const {
+    if (face.triangle == cap_triangle) return lies_on(face, to_mark);
+    const ObjectSpace space = object_space(call_.scene, face.object);
+    const bvh::Instance& instance = *space.instance;
+    const bvh::Float3 point = move_ray(space, {.origin = to_mark.at(to_mark.t_max)}).origin;
+    const double length = to_mark.t_max * linear::length(linear::in_double(to_mark.direction));
+    const double margin =
+        2 * (instance.contact.tolerance + bvh::contact_per_length * length) * instance.contact.gain;
+    const auto classify = [&](const bvh::Box& box) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (!(std::max(box.lo[axis] - point[axis], point[axis] - box.hi[axis]) <= margin))
+                return Containment::outside;
+        }
+        return Containment::crossing;
+    };
+    return !walk_facets(triangles_of(call_.scene, face.object, false), classify,
+                        [&](const Facet& facet, bool /*inside*/) {
+                            return !lies_on({.triangle = facet.triangle, .object = face.object},
+                                            to_mark);
+                        });
+}
+
 // The first face on the way to the mark either has the mark on it, or hides it. On an outline the
-// way may pass beside the mark's own face, so the pixel's face is tried too.
+// way may pass beside the mark's own face, so the pixel's object is tried too.
 bool Painter::lies_in_view(const Pixel& pixel, const Fragment& fragment) {
     const std::optional<Ray> to_mark = sight_ray(
         camera_, world_position_of_mark(search.object_of(fragment), fragment.mark, fragment.along));
@@ -83,36 +109,63 @@ bool Painter::lies_in_view(const Pixel& pixel, const Fragment& fragment) {
         was_on_face_ = first && lies_on(first, *to_mark);
         was_hidden_ = first.t < to_mark->t_max && !was_on_face_;
     }
-    return was_on_face_ || (!was_hidden_ && lies_on(pixel.face, *to_mark));
+    return was_on_face_ || (!was_hidden_ && lies_on_object(pixel.face, *to_mark));
 }
 
-Hit Painter::mark_at(const Pixel& pixel, const WhichMarks& which, const Fragment* front) {
+// `front` is behind the face, and is not drawn.
+Fragment Painter::first_over_face(const Pixel& pixel, const WhichMarks& which,
+                                  const Fragment& front, float deepest,
+                                  base::FunctionRef<bool(const Fragment&)> is_over_face) {
+    const auto counts = [&](const Fragment& fragment) {
+        return call_.stops_at(pixel.row, search.hit_of(fragment, pixel.ray));
+    };
+    Fragment best{.depth = deepest};
+    if (which.points && search.object_of(front).marks->set->is_lines) {
+        const Fragment point =
+            search.front(pixel.place, {true, false, which.layers}, deepest, counts);
+        if (point && is_over_face(point)) best = point;
+    }
+    std::array<Fragment, most_lines_tried + 1> lines;
+    lines.fill(best);
+    search.for_each(pixel.place, {false, which.lines, which.layers}, lines[most_lines_tried - 1],
+                    [&](const Fragment& line) {
+                        if (!counts(line)) return;
+                        lines.back() = line;
+                        std::rotate(std::ranges::upper_bound(lines.begin(), lines.end() - 1,
+                                                             line.rank(), {}, &Fragment::rank),
+                                    lines.end() - 1, lines.end());
+                    });
+    for (const Fragment& line : std::span(lines).first(most_lines_tried)) {
+        if (line.rank() == best.rank()) break;
+        if (line.rank() != front.rank() && is_over_face(line)) return line;
+    }
+    return best;
+}
+
+Hit Painter::mark_at(const Pixel& pixel, const WhichMarks& which, const Fragment* known_front) {
     if (!is_drawn(pixel.ray)) return {};
-    std::optional<double> cosine;
-    const auto is_within = [&](float t, float size_px) {
-        if (!cosine) cosine = cosine_at(pixel);
-        return t <= last_t(pixel.face, size_px, *cosine);
+    const auto counts = [&](const Fragment& fragment) {
+        return call_.stops_at(pixel.row, search.hit_of(fragment, pixel.ray));
     };
-    const auto is_shown = [&](const Fragment& fragment) {
-        const Hit hit = search.hit_of(fragment, pixel.ray);
-        return (hit.t <= pixel.face.t ||
-                (is_within(hit.t, search.object_of(fragment).marks->size_px) &&
-                 lies_in_view(pixel, fragment))) &&
-               call_.stops_at(pixel.row, hit);
+    const Fragment front = known_front != nullptr && counts(*known_front)
+                               ? *known_front
+                               : search.front(pixel.place, which, most_depth(pixel.face), counts);
+    if (!front) return {};
+    const Hit hit = search.hit_of(front, pixel.ray);
+    if (hit.t <= pixel.face.t) return hit;
+
+    const double cosine = cosine_at(pixel);
+    const double farthest = last_t(pixel.face, largest_size(call_), cosine);
+    if (hit.t > farthest) return {};
+    const auto is_over_face = [&](const Fragment& fragment) {
+        return search.hit_of(fragment, pixel.ray).t <=
+                   last_t(pixel.face, search.object_of(fragment).marks->size_px, cosine) &&
+               lies_in_view(pixel, fragment);
     };
-    if (front != nullptr) {
-        const Hit hit = search.hit_of(*front, pixel.ray);
-        if (is_shown(*front)) return hit;
-        if (hit.t > pixel.face.t && !is_within(hit.t, largest_size(call_))) return {};
-    }
-    float deepest = bvh::largest_float;
-    if (pixel.face) {
-        if (!cosine) cosine = cosine_at(pixel);
-        deepest =
-            static_cast<float>(last_t(pixel.face, largest_size(call_), *cosine) *
-                               search.depths().depth_per_t(pixel.ray.direction) * (1 + 0x1p-20));
-    }
-    const Fragment found = search.front(pixel.place, which, deepest, is_shown);
+    if (is_over_face(front)) return hit;
+    const auto deepest = static_cast<float>(
+        farthest * search.depths().depth_per_t(pixel.ray.direction) * (1 + 0x1p-20));
+    const Fragment found = first_over_face(pixel, which, front, deepest, is_over_face);
     return found ? search.hit_of(found, pixel.ray) : Hit{};
 }
 

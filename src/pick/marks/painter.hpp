@@ -2,7 +2,8 @@
 //
 // A mark that is no farther than the face is drawn. So is one a little behind it, if it lies on a
 // face and nothing hides its centre: a disc is flat on screen, so half of it dips into any slope.
-// How far behind goes by the face's slope, as a rasteriser's polygon offset does.
+// How far behind goes by the face's slope, as a rasteriser's polygon offset does. Each such
+// mark costs a ray, so only the nearest point and the few nearest lines at a pixel are tried.
 #pragma once
 
 #include <cmath>
@@ -27,9 +28,10 @@ public:
         Hit face;
     };
 
-    // Gives the mark that is drawn there, or a miss. `front` is the pixel's first fragment whatever
-    // the face and the query's conditions, if a canvas has it.
-    Hit mark_at(const Pixel& pixel, const WhichMarks& which = {}, const Fragment* front = nullptr);
+    // Gives the mark that is drawn there, or a miss. `known_front` is the pixel's first fragment
+    // whatever the face and the query's conditions, if a canvas has it.
+    Hit mark_at(const Pixel& pixel, const WhichMarks& which = {},
+                const Fragment* known_front = nullptr);
 
     // No mark that is drawn over the face is deeper.
     [[nodiscard]] float most_depth(const Hit& face) const;
@@ -40,7 +42,11 @@ private:
     [[nodiscard]] double last_t(const Hit& face, float size_px, double cosine) const;
     [[nodiscard]] double cosine_at(const Pixel& pixel) const;
     [[nodiscard]] bool lies_on(const Hit& face, const Ray& to_mark) const;
+    [[nodiscard]] bool lies_on_object(const Hit& face, const Ray& to_mark) const;
     bool lies_in_view(const Pixel& pixel, const Fragment& fragment);
+
+    Fragment first_over_face(const Pixel& pixel, const WhichMarks& which, const Fragment& front,
+                             float deepest, base::FunctionRef<bool(const Fragment&)> is_over_face);
 
     const Call& call_;
     const Camera& camera_;

@@ -13,7 +13,7 @@ namespace {
 // Through a lens, a segment is halved until its pieces are this short, and so as good as straight.
 // One that leaves the view, or crosses a panorama's seam, is given up when it is far shorter.
 constexpr double longest_piece_px = 4;
-constexpr double shortest_piece_px = 0.125;
+constexpr double shortest_piece_px = 0x1p-8;
 constexpr int most_piece_halvings = 60;
 
 double value_of(const bvh::AffineFunction& f, const glm::dvec3& p) {
@@ -182,7 +182,11 @@ void MarkProjector::for_each_stroke(const glm::dvec3& a, const glm::dvec3& b,
             {at.x / at.z, at.y / at.z}, std::max(0.0, value_of(view_.depth, point)), along};
     };
     const std::optional<StrokePoint> start = seen_at(kept.from), end = seen_at(kept.to);
-    if (start || end) visit({start ? *start : *end, end ? *end : *start, radius_, !view_.parallel});
+    if (!start && !end) return;
+    // A segment that ends at the eye is seen end-on.
+    const glm::dvec2 only_pixel = start ? start->pixel : end->pixel;
+    visit({start.value_or(StrokePoint{only_pixel, 0, kept.from}),
+           end.value_or(StrokePoint{only_pixel, 0, kept.to}), radius_, !view_.parallel});
 }
 
 void MarkProjector::halve(const LensPoint& a, const LensPoint& b, int halvings,

@@ -216,8 +216,15 @@ TEST_CASE("a snap takes the nearest point or line on screen that nothing hides")
                 ++found;
             } else if (nearest_line < 7.9 && !drawing.camera.has_lens()) {
                 REQUIRE(drawing.scene.kind(near.hit.object) == ObjectKind::lines);
-                REQUIRE(
-                    (near.distance_px == 0 || std::abs(near.distance_px - nearest_line) < 1e-3));
+                // A line may also be found under the cursor, or at a pixel beside a hidden part of
+                // it.
+                const bool is_pixel =
+                    near.pixel == cursor || near.pixel == glm::vec2(glm::ivec2(near.pixel));
+                REQUIRE((!is_pixel || std::ranges::count(pick_all(drawing.scene, drawing.camera,
+                                                                  near.pixel, {}, drawing.query()),
+                                                         near.hit) == 1));
+                REQUIRE((is_pixel ? near.distance_px < nearest_line + 1e-3
+                                  : std::abs(near.distance_px - nearest_line) < 1e-3));
             }
         }
     }

@@ -144,6 +144,60 @@ TEST_CASE("a mesh's visible vertices are drawn over it, and a face in front stil
     CHECK(pick(covered, plan, {51, 40}).object == ObjectId{1});
 }
 
+TEST_CASE("a line on the outline of a fine mesh is drawn over it") {
+    const Scene scene = scene_of(scenes::cube(24).mesh(), line({-1, 1, -1}, {1, 1, -1}, 5));
+    const Scene alone = scene_of(line({-1, 1, -1}, {1, 1, -1}, 5));
+    const Camera camera({.eye = {3, 3, 5}, .target = {0, 0, 0}, .width = 200, .height = 200});
+    std::vector<Hit> with(40'000), without(40'000);
+    pick_image(scene, camera, with);
+    pick_image(alone, camera, without);
+    const auto strokes = std::ranges::count(without, ObjectId{0}, &Hit::object);
+    CHECK(strokes > 200);
+    CHECK(std::ranges::count(with, ObjectId{1}, &Hit::object) == strokes);
+}
+
+TEST_CASE("marks just behind a face cost few rays, and do not keep a line off it") {
+    std::vector<glm::dvec3> positions = scenes::cloud("sheet", 50'000);
+    for (glm::dvec3& p : positions) p = {0.05 * p.x, 0.05 * p.z, -0.001};
+    const Scene scene = scene_of(test::wall_at(0), Points(positions));
+    std::size_t rays = 0;
+    const Query counting{.threads = 1, .filter = [&](std::size_t, const Hit& hit) {
+                             rays += hit.object == ObjectId{0} ? 1 : 0;
+                             return true;
+                         }};
+    CHECK(pick(scene, plan, {50, 50}, counting).object == ObjectId{0});
+    CHECK(rays < 10);
+    CHECK(pick_near(scene, plan, {50, 50}, {}, counting).hit.object == ObjectId{0});
+    CHECK(rays < 5000);
+
+    const Mesh slope = test::one_triangle({-9, -9, 9}, {9, -9, -9}, {0, 9, 0});
+    const Scene wired =
+        scene_of(slope, line({0.2, -1, -0.2}, {0.2, 1, -0.2}, 5),
+                 line({0.1, -1, -0.11}, {0.1, 1, -0.11}, 5), points_at({{0.1, 0, -0.12}}, 5));
+    CHECK(pick(wired, plan, {50, 50}).object == ObjectId{1});
+}
+
+TEST_CASE("a line that passes behind a post is found beside it") {
+    const Mesh post = test::one_triangle({-0.12, -9, 1}, {0.12, -9, 1}, {0, 900, 1});
+    const NearHit near =
+        pick_near(scene_of(post, line({-3, 0, 0}, {3, 0, 0})), plan, {50, 48}, {8});
+    CHECK(near.hit.object == ObjectId{1});
+    CHECK(near.distance_px == test::about(std::sqrt(8)));
+}
+
+TEST_CASE("lines are drawn through the eye, and past a panorama's pole") {
+    const Camera ahead(test::square_view);
+    const Camera from_eye({.fov_y = 1, .width = 101, .height = 101});
+    CHECK(pick(scene_of(test::wall_at(-5), line({0, 0, 5}, {0, 0, -10})), from_eye, {50, 50})
+              .object == ObjectId{1});
+    CHECK(pick(scene_of(line({0, 0, 5}, {0, 0, -10})), ahead, test::on_axis).t == test::about(1));
+
+    const Camera all_round(Panorama{.width = 512, .height = 256});
+    const Scene scene = scene_of(line({-3, 1, -0.02}, {3, 1, -0.02}, 2));
+    for (int i = -20; i <= 20; ++i)
+        REQUIRE(pick(scene, all_round, all_round.project({0.002 * i, 1, -0.02}).pixel));
+}
+
 TEST_CASE("pick_near prefers a point to a line, and a line to a face") {
     const Scene scene = scene_of(test::wall_at(0), line({0.2, -2, 1}, {0.2, 2, 1}),
                                  points_at({{-0.4, 0, 1}, {0.1, 0, -1}}));

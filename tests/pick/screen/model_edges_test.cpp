@@ -103,5 +103,29 @@ TEST_CASE("a section's edges and corners are offered if asked for") {
     }
 }
 
+TEST_CASE("caps offer the edges and corners where they meet, and are found from beside them") {
+    const Scene scene = test::scene_with({scenes::cube().mesh()});
+    const std::array planes{glm::dvec4(-1, 0, 0, 0.25), glm::dvec4(0, -2, 0, 0.5),
+                            glm::dvec4(0, 0, -1, 0.25), glm::dvec4(1, 0, 0, 0.25),
+                            glm::dvec4(0, 1, 0, 0.25),  glm::dvec4(0, 0, 1, 0.25)};
+    const Query corner{.section_planes = std::span(planes).first(3), .cap_sections = true};
+    const SnapOptions options{
+        .to = SnapTo::vertex_or_edge, .crease_angle = 30 * degree, .section_edges = true};
+    const Snap edge = snap_at(scene, {-0.4, 0.25, 0.25}, options, corner);
+    CHECK(edge.section == SectionPart::edge);
+    CHECK(edge.hit.triangle == cap_triangle);
+    CHECK(test::gap(edge.point, {-0.4, 0.25, 0.25}) < 1e-5);
+    CHECK(test::is_near(snap_at(scene, {0.22, 0.25, 0.25}, options, corner).point,
+                        {0.25, 0.25, 0.25}));
+    CHECK(!snap_at(scene, {-1.5, 0.25, 0.25}, options, corner));
+    CHECK(!snap_at(scene, {-0.4, 0.25, 0.25}, options, {.section_planes = corner.section_planes}));
+
+    const Query box{.section_planes = planes, .cap_sections = true};
+    CHECK(!snap_at(scene, {-0.25, -0.25, -0.25}, {.radius_px = 2, .section_edges = true}, box));
+    const glm::vec2 above = camera.project({-0.25, 0.25, -0.25}).pixel - glm::dvec2(0, 2);
+    CHECK(!pick(scene, camera, above, box));
+    CHECK(pick_near(scene, camera, above, {}, box).hit.triangle == cap_triangle);
+}
+
 }  // namespace
 }  // namespace raypick::model_edges_test

@@ -8,7 +8,7 @@ namespace raypick::detail {
 NearHit describe_candidate(const Scene& scene, const Camera& camera, const Candidate& candidate) {
     NearHit near{candidate.hit, pixel_in_viewport(camera, candidate.pixel), candidate.distance_px,
                  linear::add(projection_of(camera).eye, candidate.from_eye)};
-    if (candidate.hit.triangle == no_triangle) return near;
+    if (candidate.hit.triangle >= cap_triangle) return near;
 
     const Object& object = object_in(state_of(scene), candidate.hit.object);
     if (object.marks) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "batch/section_caps.hpp"
 #include "pick/camera/in_viewport.hpp"
 #include "scene/mesh/mesh_state.hpp"
 #include "scene/object_space.hpp"
@@ -24,6 +25,7 @@ NearSearch::NearSearch(const Call& call, const Camera& camera, std::size_t most_
 std::optional<Candidate> NearSearch::find(const Wanted& wanted, std::size_t row, glm::vec2 cursor,
                                           float radius_px) {
     hidden_px_ = cut_out_px_ = infinity;
+    hidden_count_ = 0;
     if (!in_viewport(cursor.x, cursor.y, camera_.width(), camera_.height())) return {};
     if (through_lens_) {
         if (std::isnan(camera_.ray(cursor).direction.x)) return {};
@@ -39,6 +41,7 @@ std::optional<Candidate> NearSearch::find(const Wanted& wanted, std::size_t row,
     distance_ = CursorDistance(projection_of(camera_), cursor_);
     entered_.reset();
 
+    if (wanted.section_edges && call_.has_caps()) try_cap_edges();
     for (const bvh::Link top : {top_of_meshes, top_of_marks}) {
         if (!(top == top_of_meshes ? wanted.faces : wanted.marks.points || wanted.marks.lines))
             continue;
@@ -48,7 +51,7 @@ std::optional<Candidate> NearSearch::find(const Wanted& wanted, std::size_t row,
         enter(top);
         open(root);
     }
-    while (!heap_.empty() && heap_.front().least_distance <= limit_px_) {
+    while (!heap_.empty() && heap_.front().least_distance <= limit_px_ && !gave_up()) {
         std::pop_heap(heap_.begin(), heap_.end());
         const Entry entry = heap_.back();
         heap_.pop_back();
@@ -88,7 +91,7 @@ void NearSearch::offer(std::span<Entry> entries) {
     }
     std::sort(entries.rbegin(), entries.rend());
     for (const Entry& entry : entries) {
-        if (entry.least_distance <= limit_px_) visit(entry);
+        if (entry.least_distance <= limit_px_ && !gave_up()) visit(entry);
     }
 }
 
@@ -202,20 +205,40 @@ void NearSearch::try_offer(const Facet& facet, std::size_t number) {
     if (call_.skips(row_, triangles_.object, facet.triangle) || view_.culls(facet)) return;
     for_each_offer(facet, wanted_.feature, edges_of(facet), number, view_.sections(),
                    [&](const Offer& offer) {
-                       const std::optional<Candidate> candidate =
-                           through_lens_ ? through_lens_->find(offer, limit_px_)
-                                         : candidates_.find(offer, cursor_, limit_px_);
-                       if (candidate) try_candidate(*candidate);
+                       if (const std::optional<Candidate> candidate = candidate_of(offer))
+                           try_candidate(*candidate);
                    });
 }
 
+std::optional<Candidate> NearSearch::candidate_of(const Offer& offer) {
+    return through_lens_ ? through_lens_->find(offer, limit_px_)
+                         : candidates_.find(offer, cursor_, limit_px_);
+}
+
+void NearSearch::try_cap_edges() {
+    const bvh::World& world = call_.state.world;
+    if (world.root == bvh::no_link || wanted_.feature == Feature::midpoint ||
+        !call_.job.sides.front)
+        return;
+    enter(top_of_meshes);
+    for_each_cap_offer(call_.query.section_planes, world, wanted_.feature, [&](const Offer& offer) {
+        std::optional<Candidate> candidate = candidate_of(offer);
+        if (!candidate) return;
+        const ObjectId object = capped_object_at(
+            call_, linear::add(camera_.eye(), candidate->from_eye), wanted_.marks.layers);
+        candidate->hit = {candidate->hit.t, 0, 0, cap_triangle, object};
+        if (object != no_object && !call_.skips(row_, object, cap_triangle))
+            try_candidate(*candidate);
+    });
+}
+
 void NearSearch::try_candidate(const Candidate& candidate) {
+    const bool is_on_facet = candidate.hit.triangle < cap_triangle;
     const bool is_better = !best_ || candidate.rank() < best_->rank();
     // A hidden point's stand-in has its distance and a lesser t, so it may win a tie that it loses.
-    const bool may_have_stand_in = kind_of(*object_) == ObjectKind::points;
+    const bool may_have_stand_in = is_on_facet && kind_of(*object_) == ObjectKind::points;
     if (!is_better && !may_have_stand_in) return;
-    if (candidate.hit.triangle != no_triangle &&
-        is_cut_out(bvh::instance_at(*call_.job.world, *entered_), candidate.hit)) {
+    if (is_on_facet && is_cut_out(bvh::instance_at(*call_.job.world, *entered_), candidate.hit)) {
         cut_out_px_ = std::min(cut_out_px_, candidate.distance_px);
         return;
     }
@@ -224,12 +247,18 @@ void NearSearch::try_candidate(const Candidate& candidate) {
         discs_ ? discs_->hider(row_, candidate.from_eye, candidate.pixel) : Fragment{};
     if (disc && may_have_stand_in) return try_stand_in(candidate, disc);
     if (!is_better) return;
-    if (disc || !sight_.sees(candidate)) {
+    if (disc || !is_visible(candidate)) {
         hidden_px_ = std::min(hidden_px_, candidate.distance_px);
         return;
     }
     best_ = candidate;
     limit_px_ = candidate.distance_px;
+}
+
+bool NearSearch::is_visible(const Candidate& candidate) {
+    const bool seen = sight_.sees(candidate);
+    hidden_count_ += seen ? 0 : 1;
+    return seen;
 }
 
 // Where a dense surface is very steep, as on its outline, each disc hides the next and no centre is
@@ -248,7 +277,7 @@ void NearSearch::try_stand_in(const Candidate& hidden, const Fragment& disc) {
                           hidden.pixel,
                           from_eye};
     if ((best_ && !(shown.rank() < best_->rank())) || !discs_->hider(row_, from_eye, pixel) ||
-        !sight_.sees(hidden))
+        !is_visible(hidden))
         return;
     best_ = shown;
     limit_px_ = shown.distance_px;

@@ -30,6 +30,7 @@ struct Wanted {
     WhichMarks marks = {};                    // Its layers apply to faces too.
     std::optional<double> crease_chord = {};  // With this, only model edges count.
     bool section_edges = false;
+    std::size_t most_hidden = SIZE_MAX;  // It gives up once faces have hidden so many candidates.
 };
 
 // Its cost follows the distance to the answer, and not the radius. Each thread needs its own.
@@ -46,6 +47,8 @@ public:
     // of such a face may be visible.
     [[nodiscard]] float hidden_px() const { return hidden_px_; }
     [[nodiscard]] float cut_out_px() const { return cut_out_px_; }
+
+    [[nodiscard]] bool gave_up() const { return hidden_count_ >= wanted_.most_hidden; }
 
     // Says whether a disc hides a point that appears at `pixel`.
     bool is_behind_disc(std::size_t row, const glm::dvec3& point, glm::vec2 pixel);
@@ -84,7 +87,10 @@ private:
         return model_edges_ ? model_edges_->sides_of(facet.triangle) : all_sides;
     }
     void try_offer(const Facet& facet, std::size_t number);
+    void try_cap_edges();
+    [[nodiscard]] std::optional<Candidate> candidate_of(const Offer& offer);
     void try_candidate(const Candidate& candidate);
+    bool is_visible(const Candidate& candidate);
     void try_stand_in(const Candidate& hidden, const Fragment& disc);
 
     const Call& call_;
@@ -103,6 +109,7 @@ private:
     std::optional<Candidate> best_;
     float limit_px_ = 0;  // This is the radius, and then the best candidate's distance.
     float hidden_px_ = infinity, cut_out_px_ = infinity;
+    std::size_t hidden_count_ = 0;
     std::vector<Entry> heap_;
 
     // The view is in this object's space, or in a top level's.

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/cancel.hpp"
+
 namespace raypick::detail {
 namespace {
 
@@ -62,6 +64,45 @@ void for_each_offer(const Facet& facet, Feature feature, unsigned edges, std::si
     }
     visit(
         {sections.clip({corners.data(), count}), feature == Feature::face, facet.triangle, number});
+}
+
+void for_each_cap_offer(std::span<const Plane> planes, const bvh::World& world, Feature feature,
+                        base::FunctionRef<void(const Offer&)> visit) {
+    using namespace linear;
+    const auto local = [&](std::size_t i) {
+        return unit_plane(relative_to(planes[i], vector_of(world.centre)));
+    };
+    const double reach = 2 * (length(vector_of(world.box.lo)) + length(vector_of(world.box.hi)));
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        base::check_cancelled();
+        for (std::size_t j = 0; j < i; ++j) {
+            const Plane a = local(i), b = local(j);
+            const glm::dvec3 way = cross(normal_of(a), normal_of(b));
+            if (!(dot(way, way) > 0x1p-60)) continue;
+            const glm::dvec3 foot =
+                scaled(cross(sub(scaled(normal_of(a), b.w), scaled(normal_of(b), a.w)), way),
+                       1 / dot(way, way));
+            const glm::dvec3 along = normalised(way);
+            std::array<double, 2> ends{-reach, reach};
+            for (std::size_t k = 0; k < planes.size(); ++k) {
+                if (k == i || k == j) continue;
+                const double height = value_at(local(k), foot),
+                             climb = dot(normal_of(local(k)), along);
+                if (climb > 0x1p-40) ends[0] = std::max(ends[0], -height / climb);
+                if (climb < -0x1p-40) ends[1] = std::min(ends[1], -height / climb);
+                if (std::abs(climb) <= 0x1p-40 && height < -0x1p-40 * reach) ends[1] = -2 * reach;
+            }
+            if (!(ends[0] <= ends[1])) continue;
+            const std::array corners{Corner{add(foot, scaled(along, ends[0])), 0, 0},
+                                     Corner{add(foot, scaled(along, ends[1])), 0, 0}};
+            if (feature == Feature::edge)
+                visit({corners, false, cap_triangle, first_section_offer});
+            for (std::size_t end = 0; end < 2 && feature == Feature::vertex; ++end) {
+                if (std::abs(ends[end]) < reach)
+                    visit({{&corners[end], 1}, false, cap_triangle, first_section_offer});
+            }
+        }
+    }
 }
 
 }  // namespace raypick::detail

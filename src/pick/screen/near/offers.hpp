@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "base/function_ref.hpp"
 #include "pick/screen/near/candidate.hpp"
@@ -22,5 +23,10 @@ inline unsigned offers_of(const Facet& facet, Feature feature, unsigned edges) {
 // sections must have entered the facet's space.
 void for_each_offer(const Facet& facet, Feature feature, unsigned edges, std::size_t number,
                     Clipper& sections, base::FunctionRef<void(const Offer&)> visit);
+
+// Visits the edges, or the corners, of what the planes keep, within the world's box. Those are
+// where caps can meet. They are in the top level's space.
+void for_each_cap_offer(std::span<const Plane> planes, const bvh::World& world, Feature feature,
+                        base::FunctionRef<void(const Offer&)> visit);
 
 }  // namespace raypick::detail

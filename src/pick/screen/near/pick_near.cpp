@@ -17,6 +17,10 @@
 namespace raypick::detail {
 namespace {
 
+// Each hidden point costs a ray. Where a wall hides more than this, the pixels are quicker to try.
+constexpr std::size_t most_hidden_points = 2048;
+constexpr float farthest_pixel_px = 64;
+
 // Each thread needs its own.
 class NearPicker {
 public:
@@ -38,24 +42,37 @@ private:
     NearHit pick_among(std::uint32_t layers) {
         layers_ = layers;
         for (const bool points : {true, false}) {
-            if ((points ? call_.state.marks.largest_point : call_.state.marks.widest_line) == 0)
-                continue;
-            const WhichMarks which{points, !points, layers};
-            const bvh::Ray ray = ray_of_pixel(call_, camera_, cursor_);
-            if (const NearHit drawn =
-                    drawn_at(cursor_, painter_->mark_at({cursor_, ray, row_, face_}, which)))
-                return drawn;
-            if (const NearHit near =
-                    search({points ? Feature::vertex : Feature::edge, false, which}))
-                return near;
+            if (const NearHit near = pick_mark({points, !points, layers})) return near;
         }
         if (const NearHit drawn = drawn_at(cursor_, face_)) return drawn;
         const NearHit near = search({Feature::face, true, {false, false, layers}});
-        const float limit = near ? near.distance_px : radius_px_;
+        // A cap may have no face around it.
         const float passed_px =
-            std::min(search_.cut_out_px(), layers != all_layers ? search_.hidden_px() : infinity);
-        const NearHit pixel = passed_px < limit ? nearest_pixel(limit) : NearHit{};
-        return pixel.distance_px < near.distance_px ? pixel : near;
+            call_.has_caps() ? 0
+                             : std::min(search_.cut_out_px(),
+                                        layers != all_layers ? search_.hidden_px() : infinity);
+        return or_nearer_pixel(near, passed_px, 0, nullptr);
+    }
+
+    NearHit pick_mark(const WhichMarks& which) {
+        const float size_px =
+            which.points ? call_.state.marks.largest_point : call_.state.marks.widest_line;
+        if (size_px == 0) return {};
+        if (const NearHit drawn = drawn_at(cursor_, mark_at(cursor_, face_, which))) return drawn;
+        const NearHit near =
+            search({.feature = which.points ? Feature::vertex : Feature::edge,
+                    .faces = false,
+                    .marks = which,
+                    .most_hidden = which.points ? most_hidden_points : Wanted{}.most_hidden});
+        return which.lines || search_.gave_up()
+                   ? or_nearer_pixel(near, search_.hidden_px(), size_px / 2, &which)
+                   : near;
+    }
+
+    Hit mark_at(glm::vec2 pixel, const Hit& face, const WhichMarks& which) {
+        return painter_ ? painter_->mark_at(
+                              {pixel, ray_of_pixel(call_, camera_, pixel), row_, face}, which)
+                        : Hit{};
     }
 
     NearHit search(const Wanted& wanted) {
@@ -63,25 +80,31 @@ private:
         return candidate ? describe_candidate(call_.scene, camera_, *candidate) : NearHit{};
     }
 
-    // Without targets, a disc that could hide the hit would have won already.
+    // Without targets, a disc that could hide a hit under the cursor would have won already.
     NearHit drawn_at(glm::vec2 pixel, const Hit& hit) {
         if (!hit || (object_in(call_.state, hit.object).mask & layers_) == 0) return {};
         const glm::dvec3 point = surface(call_.scene, camera_, pixel, hit, call_.query).point;
-        if (layers_ != all_layers && search_.is_behind_disc(row_, point, pixel)) return {};
+        if ((layers_ != all_layers || pixel != cursor_) &&
+            search_.is_behind_disc(row_, point, pixel))
+            return {};
         return {hit, pixel, screen_distance({pixel.x, pixel.y}, {cursor_.x, cursor_.y}), point};
     }
 
-    // A face's nearest point may be hidden or cut out, while the rest of it shows. This tries the
-    // pixel centres, in square rings about the cursor.
-    NearHit nearest_pixel(float limit_px) {
+    // A thing's nearest point may be hidden or cut out, `passed_px` away, while the rest of it
+    // shows. This tries the pixel centres, in square rings about the cursor, for faces or for those
+    // marks. What `near` itself covers lies within `own_px` of it.
+    NearHit or_nearer_pixel(const NearHit& near, float passed_px, float own_px,
+                            const WhichMarks* marks) {
+        float limit_px = std::min(near ? near.distance_px - own_px : radius_px_, farthest_pixel_px);
+        if (!(passed_px < std::min(near.distance_px, radius_px_)) ||
+            !is_drawn(ray_of_pixel(call_, camera_, cursor_)))
+            return near;
         RowCall picks(call_, row_);
         const glm::ivec2 middle(std::floor(cursor_.x + 0.5), std::floor(cursor_.y + 0.5));
-        const int last_ring = std::max(camera_.width(), camera_.height());
-        NearHit best;
+        NearHit best = near;
         std::vector<glm::vec2> pixels;
         std::vector<Hit> hits;
-        for (int ring = 0; ring <= last_ring && static_cast<float>(ring) - 0.5f <= limit_px;
-             ++ring) {
+        for (int ring = 0; static_cast<float>(ring) - 0.5f <= limit_px; ++ring) {
             base::check_cancelled();
             pixels.clear();
             for (int y = -ring; y <= ring; ++y) {
@@ -95,12 +118,13 @@ private:
             for (std::size_t i = 0; i < pixels.size(); ++i) {
                 if (screen_distance({pixels[i].x, pixels[i].y}, {cursor_.x, cursor_.y}) > limit_px)
                     continue;
-                const NearHit near = drawn_at(pixels[i], hits[i]);
-                if (!near || std::tie(near.distance_px, near.hit.t) >=
-                                 std::tie(best.distance_px, best.hit.t))
+                const NearHit drawn = drawn_at(
+                    pixels[i], marks != nullptr ? mark_at(pixels[i], hits[i], *marks) : hits[i]);
+                if (!drawn || std::tie(drawn.distance_px, drawn.hit.t) >=
+                                  std::tie(best.distance_px, best.hit.t))
                     continue;
-                best = near;
-                limit_px = near.distance_px;
+                best = drawn;
+                limit_px = drawn.distance_px;
             }
         }
         return best;
