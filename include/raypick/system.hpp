@@ -11,7 +11,8 @@ namespace raypick {
 /// The library's version, such as "1.0.0".
 RAYPICK_API std::string_view version();
 
-/// The kernels in use: "avx2", "neon" or "portable". All give the same bits.
+/// The kernels in use: "avx2", "neon", "wasm_fused", "wasm_emulated" or "portable". All give the
+/// same bits.
 ///
 /// They are chosen at first use: the best that the CPU has, or what the environment variable
 /// `RAYPICK_ISA` names. If that is unknown, or more than the CPU has, calls throw `Error`.

@@ -18,8 +18,8 @@ struct BoxCrossing {
 };
 
 inline BoxCrossing cross_box(const Ray& ray, const Aabb& box) {
-    constexpr double endless = std::numeric_limits<double>::infinity();
-    BoxCrossing crossing{-endless, endless, 0, 0};
+    constexpr double unbounded = std::numeric_limits<double>::infinity();
+    BoxCrossing crossing{-unbounded, unbounded, 0, 0};
     for (int axis = 0; axis < 3; ++axis) {
         const double speed = ray.direction[axis];
         const bool backwards = std::signbit(speed);

@@ -3,6 +3,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 
 #include "base/linear.hpp"
 #include "base/system/sizes.hpp"
@@ -11,7 +13,16 @@ namespace raypick::base {
 
 std::string to_text(double value) {
     std::array<char, 32> text{};
+#if defined(__wasm__)
+    // The tables of `to_chars` would be a quarter of a module's download, and it has only one locale.
+    for (int digits = 15; digits <= 17; ++digits) {
+        std::snprintf(text.data(), text.size(), "%.*g", digits, value);
+        if (std::strtod(text.data(), nullptr) == value) break;
+    }
+    return text.data();
+#else
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+#endif
 }
 
 std::string to_text(const glm::dvec3& value) {

@@ -12,11 +12,14 @@ raypick_add_layer(bvh
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" RAYPICK_FOR_X86_64)
 check_cxx_symbol_exists(__aarch64__ "" RAYPICK_FOR_AARCH64)
+check_cxx_symbol_exists(__wasm_simd128__ "" RAYPICK_FOR_WASM_SIMD)
 set(instruction_sets portable)
 if(RAYPICK_FOR_X86_64)
   list(APPEND instruction_sets avx2)
 elseif(RAYPICK_FOR_AARCH64)
   list(APPEND instruction_sets neon)
+elseif(RAYPICK_FOR_WASM_SIMD)
+  set(instruction_sets wasm)
 else()
   message(WARNING "raypick has no fast kernels for this compiler's target, and the portable ones "
                   "are many times slower. If the CPU is x86-64 or 64-bit ARM, build for that.")
@@ -45,5 +48,12 @@ foreach(isa IN LISTS instruction_sets)
   target_sources(raypick PRIVATE $<TARGET_OBJECTS:raypick_${isa}>)
 endforeach()
 
-# Inlining eight scalar copies of every operation takes long and gains little.
-target_compile_options(raypick_portable PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+if(RAYPICK_FOR_WASM_SIMD)
+  # A module that links this gets it in place of the library's own, which emulates multiply-adds.
+  raypick_add_for_isa(raypick_wasm_fused wasm kernel_table.cpp)
+  target_compile_options(raypick_wasm_fused PRIVATE -mrelaxed-simd)
+  set_target_properties(raypick_wasm_fused PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+  # Inlining eight scalar copies of every operation takes long and gains little.
+  target_compile_options(raypick_portable PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endif()

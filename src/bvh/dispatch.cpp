@@ -17,6 +17,14 @@ namespace RAYPICK_FAST_ISA { extern const KernelTable table; }
 namespace portable { extern const KernelTable table; }
 // clang-format on
 
+#if defined(__wasm_simd128__)
+// An engine without SIMD would refuse the whole module, so nothing could run portable kernels. The
+// function is weak so that a module can choose a smaller table.
+[[gnu::weak]] std::span<const KernelTable* const> available_kernel_tables() {
+    static constexpr std::array sets{&wasm::table};
+    return sets;
+}
+#else
 std::span<const KernelTable* const> available_kernel_tables() {
 #if defined(RAYPICK_FAST_ISA)
     static constexpr std::array sets{&RAYPICK_FAST_ISA::table, &portable::table};
@@ -27,6 +35,7 @@ std::span<const KernelTable* const> available_kernel_tables() {
     return sets;
 #endif
 }
+#endif
 
 const KernelTable& choose_kernel_table() {
     const char* wanted = std::getenv("RAYPICK_ISA");

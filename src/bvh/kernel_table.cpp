@@ -23,7 +23,7 @@
 
 namespace raypick::bvh::RAYPICK_ISA {
 
-extern constinit const KernelTable table{
+static constexpr KernelTable every_kernel{
     .name = RAYPICK_ISA_NAME,
     .trace_single = trace_single,
     .trace_packets = trace_packets,
@@ -66,5 +66,22 @@ extern constinit const KernelTable table{
     .face_area = face_area,
     .split_piece = split_piece,
 };
+
+extern constinit const KernelTable table = every_kernel;
+
+#if defined(__wasm__)
+// The C API has no scanners, visibility studies or winding numbers. The npm package's modules are
+// linked with this table instead, which drops those kernels and a tenth of the download.
+extern constinit const KernelTable table_for_c = [] {
+    KernelTable some = every_kernel;
+    some.trace_sweep_tiles = nullptr;
+    some.make_sweep_rays = nullptr;
+    some.trace_dome = nullptr;
+    some.find_facing = nullptr;
+    some.count_crossings = nullptr;
+    some.sum_solid_angles = nullptr;
+    return some;
+}();
+#endif
 
 }  // namespace raypick::bvh::RAYPICK_ISA

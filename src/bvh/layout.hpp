@@ -179,7 +179,7 @@ struct alignas(cache_line) Instance {
     float stray_share = 0;
     float stray_distance = 0;
 
-    Link root = no_link;
+    alignas(cache_line) Link root = no_link;
     float leaf_extent =
         0;  // This is about how wide the leaves that rays meet are, among the stored vertices.
     VertexError vertex_error;

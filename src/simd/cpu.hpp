@@ -41,6 +41,8 @@ inline bool cpu_has_fast_isa() {
 #define RAYPICK_FAST_ISA neon
 
 inline bool cpu_has_fast_isa() { return true; }
+#elif defined(__wasm_simd128__)
+#define RAYPICK_FAST_ISA wasm
 #endif
 
 }  // namespace raypick::simd

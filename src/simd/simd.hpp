@@ -15,6 +15,8 @@
 #include "simd/avx2.hpp"
 #elif defined(RAYPICK_TARGET_NEON)
 #include "simd/neon.hpp"
+#elif defined(RAYPICK_TARGET_WASM)
+#include "simd/wasm.hpp"
 #else
 #include "simd/portable.hpp"
 #endif
@@ -44,6 +46,13 @@ RAYPICK_INLINE std::size_t as_wide(std::size_t number) {
 }
 
 RAYPICK_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
+
+// In WebAssembly, `prefetch` does nothing.
+#if defined(__wasm__)
+inline constexpr bool has_prefetch = false;
+#else
+inline constexpr bool has_prefetch = true;
+#endif
 
 template <class T>
 RAYPICK_INLINE auto lanes_of(T a, T b, T c, T d, T e, T f, T g, T h) {

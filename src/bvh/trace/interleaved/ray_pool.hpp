@@ -236,6 +236,17 @@ RAYPICK_INLINE RaySet if_worth_a_loop(RaySet waiting, RaySet at_nodes) {
     return count_of(waiting) > count_of(at_nodes) ? waiting : 0;
 }
 
+// Where nothing is prefetched, this reads a byte of each line that the rays are about to need. The
+// loop is so short that the processor waits for many lines at once.
+template <class Target>
+RAYPICK_INLINE void touch_targets(const RayPool& pool, RaySet rays) {
+    while (!has_prefetch && rays != 0) {
+        const auto* bytes = static_cast<const volatile char*>(pool.target[take_lowest(rays)]);
+        for (std::size_t at = 0; at < sizeof(Target); at += cache_line)
+            static_cast<void>(bytes[at]);
+    }
+}
+
 // Takes one step for each ray that is worth it. The instances are fetched while the nodes are
 // tested.
 template <bool any_hit, bool two_levels>
@@ -257,6 +268,8 @@ RAYPICK_INLINE void take_round(const Job& job, RayPool& pool) {
     pool.steps[Step::node] += count_of(at_nodes);
     pool.steps[Step::leaf] += count_of(at_leaves);
     pool.steps[Step::object] += count_of(at_objects);
+    touch_targets<Node>(pool, at_nodes);
+    touch_targets<Leaf>(pool, at_leaves);
     step_nodes<any_hit, two_levels>(pool, at_nodes);
     if (at_leaves != 0) step_leaves<any_hit, two_levels>(job, pool, at_leaves, at_world_leaves);
     if (at_objects != 0) step_objects(job, pool, at_objects);

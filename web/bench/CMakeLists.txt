@@ -1,0 +1,3 @@
+add_executable(web_bench_native EXCLUDE_FROM_ALL native.cpp)
+raypick_configure(web_bench_native)
+target_link_libraries(web_bench_native PRIVATE raypick::oracle raypick_scenes)
