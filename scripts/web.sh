@@ -33,6 +33,10 @@ prepare_web() {
     install_packages "${packages[@]}"
     [[ -z $installing ]] || wait "$installing"
 
+    # Before version 20, Node has no relaxed SIMD. conda-forge's Emscripten brings a later one.
+    if (($(node --print 'parseInt(process.versions.node)') < 20)); then
+        PATH=$web/emscripten/bin:$PATH
+    fi
     # Node 20 needs a flag for it, which later versions refuse.
     node_fused=(node)
     if [[ $(node --v8-options) == *--experimental-wasm-relaxed-simd* ]]; then

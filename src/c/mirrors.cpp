@@ -1,5 +1,6 @@
 // Batches are not copied, so C's structs must be laid out as C++'s, and its constants must agree.
 #include <cstddef>
+#include <utility>
 
 #include "raypick/camera.hpp"
 #include "raypick/nearest.hpp"
@@ -12,7 +13,7 @@ namespace raypick::c {
 namespace {
 
 template <class C, class Cpp>
-constexpr bool same_size = sizeof(C) == sizeof(Cpp) && alignof(C) == alignof(Cpp);
+constexpr bool same_size = std::pair(sizeof(C), alignof(C)) == std::pair(sizeof(Cpp), alignof(Cpp));
 
 template <class Enum>
 constexpr bool same_value(int constant, Enum enumerator) {

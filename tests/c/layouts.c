@@ -7,7 +7,11 @@
 #define JOIN(a, b) a##b
 #define NAME(line) JOIN(check_on_line_, line)
 #define CHECK(condition) typedef char NAME(__LINE__)[(condition) ? 1 : -1]
-#define EITHER(wide, narrow) (sizeof(void*) == 8 ? (wide) : (narrow))
+#if UINTPTR_MAX > 0xffffffffu
+#define EITHER(wide, narrow) (wide)
+#else
+#define EITHER(wide, narrow) (narrow)
+#endif
 #define SIZE(type, wide, narrow) CHECK(sizeof(type) == EITHER(wide, narrow))
 #define FIELD(type, field, wide, narrow) CHECK(offsetof(type, field) == EITHER(wide, narrow))
 #define VALUE(constant, value) CHECK((constant) == (value))

@@ -10,7 +10,7 @@ import { printHead, printRow } from "./table.js";
 const [native, ...named] = process.argv.slice(2);
 const scenes = named.length > 0 ? named : ["flat", "instances", "building", "swarm", "terrain"];
 const worker = fileURLToPath(new URL("worker.js", import.meta.url));
-const rounds = 10;
+const rounds = 7;
 
 async function start(program, ...words) {
     const child = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });

@@ -152,11 +152,12 @@ function transformsOf(object) {
     const count = Math.min(object.count, object.instanceMatrix.count);
     const transforms = new Float64Array(16 * count);
     const matrix = object.matrixWorld.clone();
-    for (let i = 0; i < count; ++i)
-        matrix
-            .fromArray(object.instanceMatrix.array, 16 * i)
-            .premultiply(object.matrixWorld)
-            .toArray(transforms, 16 * i);
+    for (let i = 0; i < count; ++i) {
+        matrix.fromArray(object.instanceMatrix.array, 16 * i);
+        // An instance that was never set is all zeros, which is not affine, and is not drawn.
+        if (matrix.elements.every((/** @type {number} */ x) => x === 0)) matrix.makeScale(0, 0, 0);
+        matrix.premultiply(object.matrixWorld).toArray(transforms, 16 * i);
+    }
     return transforms;
 }
 

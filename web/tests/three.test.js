@@ -217,7 +217,7 @@ test("lines and points have three's index", () => {
 
 test("snaps, lassos, layers and updates by hand", () => {
     const box = new THREE.Mesh(new THREE.BoxBufferGeometry(2, 2, 2), material());
-    const many = new THREE.InstancedMesh(box.geometry, material(), 2);
+    const many = new THREE.InstancedMesh(box.geometry, material(), 3); // The last is never set.
     [5, 8].forEach((x, i) => many.setMatrixAt(i, new THREE.Matrix4().makeTranslation(x, 0, 0)));
     const picker = flatPicker(box, many);
     equal(picker.snap({ x: 0.12, y: 0.13 }).point.toArray(), [1, 1, 1]);
