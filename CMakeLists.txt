@@ -25,6 +25,8 @@ option(RAYPICK_WERROR "Treat warnings as errors" OFF)
 # There is no AUTO for this, so that nobody gets one thread by accident.
 option(RAYPICK_WITH_TBB "Run batches and builds on TBB's threads, and not on the caller's alone" ON)
 
+include(cmake/compiler.cmake)
+
 set(core_needs glm=libglm-dev)
 if(RAYPICK_WITH_TBB)
   list(APPEND core_needs TBB=libtbb-dev)
@@ -58,7 +60,7 @@ raypick_part(RAYPICK_TESTS RAYPICK_BUILD_TESTS ${by_default} "the tests"
 raypick_part(RAYPICK_BENCHMARKS RAYPICK_BUILD_BENCHMARKS ${by_default} "the benchmarks"
   PARTS RAYPICK_IO RAYPICK_EMBREE PACKAGES benchmark=libbenchmark-dev)
 
-add_library(raypick)
+add_library(raypick ${raypick_library_type})
 add_library(raypick::raypick ALIAS raypick)
 raypick_configure(raypick)
 set_target_properties(raypick PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -31,7 +31,7 @@ void collect_hits(const RTCFilterFunctionNArguments* arguments) {
 template <class Slot>
 Lists<Hit> all_hits_in_slots(const Tree& tree, std::span<const Ray> rays) {
     constexpr std::size_t lanes = lanes_of<Slot>();
-    const base::ScopedRounding flush(flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     Collected collected;
     Caller caller(lanes > 1, collect_hits, &collected);
     Lists<Hit> lists;
@@ -131,7 +131,7 @@ void embree_distances(const Tree& tree, std::span<const glm::dvec3> points, floa
         by_id[static_cast<std::size_t>(object.id)] = {part.positions.data(),
                                                       part.mesh.triangles().data()};
     }
-    const base::ScopedRounding flush(flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const glm::vec3 point = points[i] - input.centre;
         RTCPointQuery query{point.x, point.y, point.z, 0, first_radius};
@@ -155,7 +155,7 @@ void embree_move(const Tree& tree, std::span<const std::array<float, 12>> transf
 
 void embree_commit(const Tree& tree) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 1);
-    const base::ScopedRounding flush(flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     rtcCommitScene(tree.scene.get());
 }
 

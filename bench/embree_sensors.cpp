@@ -67,7 +67,7 @@ std::vector<T> in_order(const std::vector<T>& values, const std::uint32_t* order
 void embree_scan(const embree::Tree& tree, const embree::Mode& mode,
                  std::span<const glm::vec3> directions, std::size_t width,
                  std::span<const glm::dmat4> poses, std::span<Hit> hits) {
-    const base::ScopedRounding flush(embree::flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     std::vector<Lanes> blocks;
     for (std::size_t left = 0; left < width; left += block_side) {
         for (std::size_t top = 0; top < directions.size() / width; top += block_side) {
@@ -118,7 +118,7 @@ std::vector<std::uint32_t> sort_for_embree(Study& study) {
 
 void embree_exposure(const embree::Tree& tree, const embree::Mode& mode, const Study& study,
                      bool by_point, std::size_t stride, std::span<double> sums) {
-    const base::ScopedRounding flush(embree::flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     std::vector<glm::vec3> origins;
     origins.reserve(study.points.size());
     for (const glm::dvec3& point : study.points) origins.emplace_back(point - tree.input->centre);

@@ -2,21 +2,7 @@
 function(raypick_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  # Answers are the same everywhere only if the compiler neither fuses nor reorders arithmetic.
-  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                         -Wall -Wextra -Wshadow $<$<BOOL:${RAYPICK_WERROR}>:-Werror>)
-  # GCC 12's SLP vectoriser drops the rounding from a pair of doubles that go to float and back.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
-  endif()
-  # GCC 12 sees overlapping copies in std::string's operator+ that are not there (GCC bug 105329).
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    target_compile_options(${target} PRIVATE -Wno-restrict)
-  endif()
-  # GCC takes the sources that a unity file includes for headers, and objects to their local types.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
-    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
-  endif()
+  target_compile_options(${target} PRIVATE ${raypick_options})
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden
@@ -32,13 +18,28 @@ function(raypick_add_layer name)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY raypick PROPERTIES UNITY_GROUP ${name})
 endfunction()
 
+# raypick_add_system_sources(TARGET POSIX SOURCE... WINDOWS SOURCE...) adds this system's sources
+# from src/base/system. They compile apart, so that no other source meets the system's macros.
+function(raypick_add_system_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "POSIX;WINDOWS")
+  set(system posix)
+  if(WIN32)
+    set(system windows)
+  endif()
+  string(TOUPPER ${system} keyword)
+  list(TRANSFORM arg_${keyword} PREPEND ${PROJECT_SOURCE_DIR}/src/base/system/${system}/
+       OUTPUT_VARIABLE sources)
+  target_sources(${target} PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # Call this once a library has all its sources and dependencies.
 #
 # A shared library exports only its public API, yet the project's other parts call its internals.
 # They get those from an archive of the same objects, which follows the library on their link lines
 # and is never installed. That is sound as long as no internal has state that must be unique.
 function(raypick_finish_library target)
-  if(NOT BUILD_SHARED_LIBS)
+  if(raypick_library_type STREQUAL STATIC)
     return()
   endif()
   set_target_properties(${target} PROPERTIES

@@ -9,8 +9,12 @@
 #include <glm/vec4.hpp>
 #include <type_traits>
 
-/// Marks what a shared library exports.
+/// Marks what a shared library exports. On Windows the C++ libraries are always static.
+#if defined(_WIN32)
+#define RAYPICK_API
+#else
 #define RAYPICK_API __attribute__((visibility("default")))
+#endif
 
 static_assert(glm::defaultp == glm::packed_highp && sizeof(glm::vec3) == 12 &&
                   sizeof(glm::dvec3) == 24 && sizeof(glm::uvec3) == 12 &&

@@ -25,9 +25,10 @@ void FreeBytes::operator()(void* memory) const {
     ::operator delete (memory, std::align_val_t{alignment});
 }
 
-std::unique_ptr<void, FreeBytes> allocate_bytes(std::size_t bytes, Filling filling) {
-    if (bytes == 0) return nullptr;
-    if (bytes > max_array_bytes) throw std::bad_alloc();
+std::unique_ptr<void, FreeBytes> allocate_bytes(std::uint64_t size, Filling filling) {
+    if (size == 0) return nullptr;
+    if (size > max_array_bytes) throw std::bad_alloc();
+    const auto bytes = static_cast<std::size_t>(size);
     const bool huge = filling == Filling::dense && bytes >= huge_page / 2;
     const std::size_t alignment = huge ? huge_page : cache_line;
     // A last huge page is worth it if at least half of it is used.

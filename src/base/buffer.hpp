@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 
@@ -31,8 +32,9 @@ void reserve_large(Container& container, std::size_t count) {
 // room for the worst case.
 enum class Filling { dense, sparse };
 
-// The memory is aligned to a cache line at least.
-std::unique_ptr<void, FreeBytes> allocate_bytes(std::size_t bytes, Filling filling);
+// The memory is aligned to a cache line at least. The size is wide so that it cannot wrap round in
+// a 32-bit `std::size_t`.
+std::unique_ptr<void, FreeBytes> allocate_bytes(std::uint64_t size, Filling filling);
 
 template <class T>
 class Buffer {
@@ -41,7 +43,7 @@ class Buffer {
 public:
     Buffer() = default;
     explicit Buffer(std::size_t size, Filling filling = Filling::dense)
-        : memory_(allocate_bytes(saturated_product(size, sizeof(T)), filling)), size_(size) {}
+        : memory_(allocate_bytes(std::uint64_t{size} * sizeof(T), filling)), size_(size) {}
 
     [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
     [[nodiscard]] std::size_t size() const { return size_; }

@@ -11,15 +11,18 @@
 
 namespace raypick::base {
 
+// `flushing_mode` is the standard one, but with denormals flushed to zero where the CPU can do so.
 using RoundingMode = std::uint64_t;
 
 #if defined(__x86_64__)
 // MXCSR: round to nearest, keep denormals, trap nothing. The low 6 bits only record events.
 inline constexpr RoundingMode standard_mode = 0x1f80;
+inline constexpr RoundingMode flushing_mode = standard_mode | 0x8040;
 inline RoundingMode current_mode() { return _mm_getcsr() & ~0x3fU; }
 inline void write_mode(RoundingMode mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
 #elif defined(__aarch64__)
 inline constexpr RoundingMode standard_mode = 0;
+inline constexpr RoundingMode flushing_mode = 1U << 24;
 inline RoundingMode current_mode() {
     RoundingMode mode = 0;
     asm volatile("mrs %0, fpcr" : "=r"(mode));
@@ -29,10 +32,12 @@ inline void write_mode(RoundingMode mode) { asm volatile("msr fpcr, %0" : : "r"(
 #elif defined(__wasm__)
 // WebAssembly has only the standard mode.
 inline constexpr RoundingMode standard_mode = 0;
+inline constexpr RoundingMode flushing_mode = standard_mode;
 inline RoundingMode current_mode() { return standard_mode; }
 inline void write_mode(RoundingMode /*mode*/) {}
 #else
 inline constexpr RoundingMode standard_mode = FE_TONEAREST;
+inline constexpr RoundingMode flushing_mode = standard_mode;
 inline RoundingMode current_mode() { return static_cast<RoundingMode>(std::fegetround()); }
 inline void write_mode(RoundingMode mode) { std::fesetround(static_cast<int>(mode)); }
 #endif

@@ -17,10 +17,10 @@ namespace RAYPICK_FAST_ISA { extern const KernelTable table; }
 namespace portable { extern const KernelTable table; }
 // clang-format on
 
-#if defined(__wasm_simd128__)
+#if defined(RAYPICK_ONLY_WASM_KERNELS)
 // An engine without SIMD would refuse the whole module, so nothing could run portable kernels. The
 // function is weak so that a module can choose a smaller table.
-[[gnu::weak]] std::span<const KernelTable* const> available_kernel_tables() {
+RAYPICK_WEAK std::span<const KernelTable* const> available_kernel_tables() {
     static constexpr std::array sets{&wasm::table};
     return sets;
 }

@@ -69,7 +69,7 @@ static constexpr KernelTable every_kernel{
 
 extern constinit const KernelTable table = every_kernel;
 
-#if defined(__wasm__)
+#if defined(RAYPICK_TARGET_WASM)
 // The C API has no scanners, visibility studies or winding numbers. The npm package's modules are
 // linked with this table instead, which drops those kernels and a tenth of the download.
 extern constinit const KernelTable table_for_c = [] {

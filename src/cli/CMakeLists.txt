@@ -11,6 +11,7 @@ add_executable(raypick_cli
   output/report.cpp output/results.cpp output/writer.cpp
   render/channels.cpp render/eye_dome.cpp render/overlay.cpp render/palette.cpp render/png.cpp
   render/shading.cpp)
+raypick_add_system_sources(raypick_cli POSIX program.cpp WINDOWS program.cpp)
 raypick_configure(raypick_cli)
 set_target_properties(raypick_cli PROPERTIES
   OUTPUT_NAME raypick

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/system/files.hpp"
 #include "cli/values.hpp"
 #include "io/printable.hpp"
 #include "raypick/points_and_lines.hpp"
@@ -49,7 +50,7 @@ void add_model_options(Options& options, CommonArguments& arguments) {
 Option add_common_options(Options& options, CommonArguments& arguments, const char* output_help) {
     options.operands("MODEL",
                      "OBJ, PLY, STL, OFF, glTF, 3MF, XYZ, LAS or .raypick files, as one scene",
-                     [&](auto file) { arguments.models.emplace_back(file); });
+                     [&](auto file) { arguments.models.push_back(base::path_of(file)); });
     add_model_options(options, arguments);
     options.heading("Common");
     const Option output = options.file("-o,--output", "FILE", output_help, arguments.output);

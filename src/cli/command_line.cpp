@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/system/files.hpp"
 #include "io/printable.hpp"
 #include "raypick/system.hpp"
 
@@ -158,7 +159,8 @@ Option Options::value(const char* names, std::string_view form, std::string_view
 
 Option Options::file(const char* names, std::string_view form, std::string_view help,
                      std::filesystem::path& target) {
-    return value(names, form, help, [&target](std::string_view text) { target = text; });
+    return value(names, form, help,
+                 [&target](std::string_view text) { target = base::path_of(text); });
 }
 
 Request parse_command_line(std::span<const Command> commands, std::vector<std::string> words) {
@@ -166,6 +168,7 @@ Request parse_command_line(std::span<const Command> commands, std::vector<std::s
                      "raypick");
     program.set_help_flag("-h,--help", "Show this help");
     program.set_version_flag("--version", "raypick " + std::string(version()), "Show the version");
+    program.allow_windows_style_options(false);
     program.require_subcommand(1);
     program.get_formatter()->label("SUBCOMMAND", "COMMAND");
     program.get_formatter()->label("Positionals", "Arguments");

@@ -1,14 +1,14 @@
 #include "cli/console.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 #include <utility>
 
+#include "base/system/files.hpp"
+#include "base/system/program.hpp"
 #include "io/printable.hpp"
 
 namespace raypick::cli {
@@ -22,7 +22,7 @@ struct Console {
     // The text replaces the bar, if there is one. The caller holds the mutex.
     void put(const std::string& text) {
         const std::string line = (std::exchange(shows_bar, false) ? "\r\x1b[K" : "") + text;
-        static_cast<void>(std::fputs(line.c_str(), stderr));
+        base::write_all(base::descriptor_of(stderr), line);
     }
 };
 
@@ -34,12 +34,6 @@ Console& console() {
 void print_line(std::string_view kind, std::string_view message) {
     const std::lock_guard lock(console().mutex);
     console().put(fmt::format("raypick: {}{}\n", kind, io::printable(message)));
-}
-
-bool can_draw_progress() {
-    const char* const terminal = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): never set
-    return isatty(STDERR_FILENO) != 0 &&
-           (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
 }  // namespace
@@ -75,7 +69,7 @@ std::string rounded(const Aabb& box) {
 }
 
 Progress::Progress(std::string label, bool wanted) : label_(std::move(label)) {
-    if (wanted && !console().quiet && can_draw_progress()) {
+    if (wanted && !console().quiet && base::enable_escape_codes(stderr)) {
         painter_ = std::thread([this] { keep_drawing(); });
     }
 }

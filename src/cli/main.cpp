@@ -1,10 +1,9 @@
-#include <algorithm>
 #include <array>
-#include <csignal>
 #include <exception>
 #include <new>
 #include <string>
 
+#include "base/system/program.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
@@ -12,16 +11,14 @@
 
 int main(int argc, char** argv) {
     using namespace raypick::cli;
-    // A closed pipe, or a limit on a file's size, then fails a write instead of ending the program.
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    raypick::base::survive_failed_writes();
     try {
         const std::array commands = {pick_command(),   cast_command(),    render_command(),
                                      select_command(), nearest_command(), exposure_command(),
                                      verify_command(), pack_command(),    bench_command(),
                                      info_command()};
         const Request request =
-            parse_command_line(commands, {argv + std::min(argc, 1), argv + argc});
+            parse_command_line(commands, raypick::base::program_arguments(argc, argv));
         if (request.command != nullptr) return request.command->run();
         Output({}).write(request.text);
         return 0;

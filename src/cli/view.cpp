@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "base/system/files.hpp"
 #include "cli/console.hpp"
 #include "cli/models.hpp"
 #include "cli/values.hpp"
@@ -78,12 +79,13 @@ Camera colmap_camera(const CameraArguments& arguments) {
             print_warning("the lens folds back inside the image, and the pixels beyond will miss");
         return image.camera;
     }
-    throw Error(ErrorCode::out_of_range,
-                fmt::format("{} has no image {}{}", folder.string(), io::excerpt(arguments.image),
-                            images.empty() ? ", nor any other"
-                                           : fmt::format("; it has {}, such as {}",
-                                                         counted(images.size(), "image"),
-                                                         io::excerpt(images[0].name))));
+    throw Error(
+        ErrorCode::out_of_range,
+        fmt::format("{} has no image {}{}", base::text_of(folder), io::excerpt(arguments.image),
+                    images.empty()
+                        ? ", nor any other"
+                        : fmt::format("; it has {}, such as {}", counted(images.size(), "image"),
+                                      io::excerpt(images[0].name))));
 }
 
 }  // namespace

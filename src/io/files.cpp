@@ -1,12 +1,9 @@
 #include "io/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
+#include <optional>
 #include <random>
 #include <system_error>
 #include <utility>
@@ -19,24 +16,6 @@
 namespace raypick::io {
 namespace {
 
-// True for /dev/fd/3, and for /proc/self/fd/2, which /dev/stderr links to.
-bool names_descriptor(const std::filesystem::path& path) {
-    std::error_code absent;
-    return equivalent(path.parent_path(), "/dev/fd", absent);
-}
-
-// Unlike std::filesystem::canonical, this follows a link to a file that does not exist yet.
-std::filesystem::path follow_links(std::filesystem::path path) {
-    constexpr int max_links = 40;
-    for (int i = 0; i < max_links && !names_descriptor(path); ++i) {
-        std::error_code not_a_link;
-        const std::filesystem::path next = std::filesystem::read_symlink(path, not_a_link);
-        if (not_a_link) break;
-        path = path.parent_path() / next;
-    }
-    return path;
-}
-
 // The name is short, since the target's own may be as long as a name can be.
 std::filesystem::path random_name_beside(const std::filesystem::path& target) {
     std::random_device random;
@@ -46,7 +25,7 @@ std::filesystem::path random_name_beside(const std::filesystem::path& target) {
 }  // namespace
 
 std::string extension_of(const std::filesystem::path& path) {
-    return lower_case(path.extension().native());
+    return lower_case(base::text_of(path.extension()));
 }
 
 void fail_with_errno(std::string_view name, std::string_view verb) {
@@ -55,57 +34,48 @@ void fail_with_errno(std::string_view name, std::string_view verb) {
                 fmt::format("{}: cannot {}: {}", printable(name), verb, reason));
 }
 
-OutputFile::OutputFile(const std::filesystem::path& path) : path_(path) {
-    struct stat old {};
-    const bool exists = stat(path.c_str(), &old) == 0;
-    if (!exists && (errno != ENOENT || path.empty())) fail();
-    const std::filesystem::path target = follow_links(path);
-    if (exists && !S_ISREG(old.st_mode)) {
-        descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    } else if (exists && names_descriptor(target)) {
-        // The shell opened this file, perhaps to append to it.
-        descriptor_ = fcntl(std::stoi(target.filename()), F_DUPFD_CLOEXEC, 0);
+OutputFile::OutputFile(const std::filesystem::path& path) : name_(base::text_of(path)) {
+    const std::optional<base::FileInfo> old = base::info_of(path);
+    if (!old && (errno != ENOENT || path.empty())) fail();
+    const std::filesystem::path target = base::follow_links(path);
+    if (old && (old->kind != base::FileInfo::Kind::regular || base::names_descriptor(target))) {
+        descriptor_ = base::open_in_place(path);
     } else {
         // A rename would get round a file's write protection.
-        if (exists && access(path.c_str(), W_OK) != 0) fail();
-        replaces_ = exists;
+        if (old && !base::may_write(path)) fail();
+        replaces_ = old.has_value();
         target_ = target;
         temporary_ = random_name_beside(target);
-        descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        descriptor_ = base::create_file(temporary_);
     }
-    if (descriptor_ < 0) fail();
-    // A failure is ignored, since some file systems have no permissions to keep.
-    if (replaces_) static_cast<void>(fchmod(descriptor_, old.st_mode & ACCESSPERMS));
+    if (descriptor_ == base::no_descriptor) fail();
+    if (replaces_) base::copy_permissions(target_, temporary_);
 }
 
 OutputFile::~OutputFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-    if (!temporary_.empty()) unlink(temporary_.c_str());
+    if (descriptor_ != base::no_descriptor) base::close_file(descriptor_);
+    if (!temporary_.empty()) base::remove_file(temporary_);
 }
 
 void OutputFile::write(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) fail();
-        if (written > 0) bytes.remove_prefix(written);
-    }
+    if (!base::write_all(descriptor_, bytes)) fail();
 }
 
 void OutputFile::write_at(std::size_t offset, std::string_view bytes) {
-    if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) fail();
+    if (!base::seek(descriptor_, offset)) fail();
     write(bytes);
-    if (lseek(descriptor_, 0, SEEK_END) < 0) fail();
+    if (!base::seek_to_end(descriptor_)) fail();
 }
 
 void OutputFile::commit() {
-    // Without the sync, a power cut could leave neither the old contents nor the new.
-    if (replaces_ && fsync(descriptor_) != 0 && errno != EINVAL) fail();
-    if (close(std::exchange(descriptor_, -1)) != 0) fail();
-    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+    // Without the flush, a power cut could leave neither the old contents nor the new.
+    if (replaces_ && !base::flush_to_disk(descriptor_)) fail();
+    if (!base::close_file(std::exchange(descriptor_, base::no_descriptor))) fail();
+    if (!temporary_.empty() && !base::rename_over(temporary_, target_)) fail();
     temporary_.clear();
 }
 
-void OutputFile::fail() const { fail_with_errno(path_.native(), "write"); }
+void OutputFile::fail() const { fail_with_errno(name_, "write"); }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
     OutputFile file(path);

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/system/files.hpp"
+
 namespace raypick::io {
 
 // Returns the extension in lower case, with its dot.
@@ -36,10 +38,10 @@ public:
 private:
     [[noreturn]] void fail() const;
 
-    std::filesystem::path path_;    // Messages give the path as the user did.
+    std::string name_;              // Messages give the path as the user did.
     std::filesystem::path target_;  // The rename goes to where the path's links lead.
     std::filesystem::path temporary_;
-    int descriptor_ = -1;
+    base::Descriptor descriptor_ = base::no_descriptor;
     bool replaces_ = false;
 };
 

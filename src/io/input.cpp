@@ -1,12 +1,13 @@
 #include "io/input.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "base/buffer.hpp"
 #include "base/cancel.hpp"
+#include "base/system/files.hpp"
 #include "io/bad_file.hpp"
 #include "io/files.hpp"
 #include "io/printable.hpp"
@@ -19,12 +20,17 @@ void Input::Close::operator()(std::FILE* file) const {
 
 Input::Input(const std::filesystem::path& path, Dash dash) {
     const bool is_stdin = path == "-" && dash == Dash::is_stdin;
-    name_ = is_stdin ? "standard input" : printable(path.native());
-    file_.reset(is_stdin ? stdin : std::fopen(path.c_str(), "rbe"));
-    struct stat status {};
-    if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_with_errno(name_, "open");
+    name_ = is_stdin ? "standard input" : printable(base::text_of(path));
+    file_.reset(is_stdin ? base::binary_standard_input() : base::open_to_read(path));
+    const auto info = file_ ? base::info_of(base::descriptor_of(file_.get())) : std::nullopt;
+    if (!info) fail_with_errno(name_, "open");
+    if (info->kind == base::FileInfo::Kind::folder) {
+        errno = EISDIR;
+        fail_with_errno(name_, "read");
+    }
     // Standard input may be a file that someone has already read part of.
-    if (S_ISREG(status.st_mode) && ftello(file_.get()) == 0) size_ = status.st_size;
+    if (info->kind == base::FileInfo::Kind::regular && base::is_at_start(file_.get()))
+        size_ = info->size;
 }
 
 Input::Input(std::string_view bytes, std::string_view name)
@@ -32,7 +38,8 @@ Input::Input(std::string_view bytes, std::string_view name)
 
 void Input::fetch(std::size_t count, std::string& bytes) {
     if (!file_) {
-        bytes += memory_.substr(std::min(position_ + peeked_.size(), *size_), count);
+        bytes += memory_.substr(
+            static_cast<std::size_t>(std::min(position_ + peeked_.size(), *size_)), count);
         return;
     }
     // A terminal would wait for a second end of file.
@@ -63,7 +70,7 @@ bool Input::read(std::size_t count, std::string& bytes) {
 void Input::seek(std::uint64_t offset) {
     peeked_.clear();
     position_ = offset;
-    if (file_ && fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) {
+    if (file_ && !base::seek(file_.get(), offset)) {
         fail_with_errno(name_, "read");
     }
 }
@@ -81,7 +88,7 @@ void Input::fail(std::uint64_t line, std::string_view cause) const {
 std::string read_to_end(Input& input) {
     constexpr std::size_t block = std::size_t{1} << 20;
     // One spare byte lets the last read see the end of a regular file.
-    const std::size_t expected = input.size().value_or(1 << 16) + 1;
+    const std::size_t expected = base::clamped_size(input.size().value_or(1 << 16) + 1);
     std::string bytes;
     base::reserve_large(bytes, expected);
     while (input.read(bytes.size() < expected ? std::min(block, expected - bytes.size()) : block,

@@ -24,7 +24,7 @@ function(raypick_add_embree_backend target major include_dir)
   target_link_libraries(${target} PUBLIC raypick::raypick TBB::tbb)
 endfunction()
 
-add_library(raypick_oracle $<TARGET_OBJECTS:raypick_oracle_common>)
+add_library(raypick_oracle ${raypick_library_type} $<TARGET_OBJECTS:raypick_oracle_common>)
 add_library(raypick::oracle ALIAS raypick_oracle)
 raypick_configure(raypick_oracle)
 set_target_properties(raypick_oracle PROPERTIES EXPORT_NAME oracle)

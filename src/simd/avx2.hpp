@@ -3,6 +3,16 @@
 
 #include <immintrin.h>
 
+// Older clang-cl declares only the intrinsics that its command line turns on. The order matters.
+// clang-format off
+#if defined(_MSC_VER) && defined(__clang__)
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <fmaintrin.h>
+#endif
+// clang-format on
+
 #include <cstdint>
 
 #define RAYPICK_ISA avx2

@@ -43,6 +43,20 @@ inline bool cpu_has_fast_isa() {
 inline bool cpu_has_fast_isa() { return true; }
 #elif defined(__wasm_simd128__)
 #define RAYPICK_FAST_ISA wasm
+#define RAYPICK_ONLY_WASM_KERNELS
+#endif
+
+// A plain function with this mark may be compiled to the fast set's vectors, so it may be called
+// only if `cpu_has_wide_target`.
+#if defined(__x86_64__)
+#define RAYPICK_WIDE_TARGET [[gnu::target("avx2")]]
+inline bool cpu_has_wide_target() {
+    static const bool has_avx2 = cpu_has_fast_isa();
+    return has_avx2;
+}
+#else
+#define RAYPICK_WIDE_TARGET
+inline bool cpu_has_wide_target() { return true; }
 #endif
 
 }  // namespace raypick::simd

@@ -12,14 +12,23 @@
 namespace raypick::test {
 namespace {
 
+// Null removes the variable. On Windows, so does an empty name.
+void set_wanted(const char* name) {
+#if defined(_WIN32)
+    _putenv_s("RAYPICK_ISA", name != nullptr ? name : "");
+#else
+    name != nullptr ? setenv("RAYPICK_ISA", name, 1) : unsetenv("RAYPICK_ISA");
+#endif
+}
+
 // Sets RAYPICK_ISA for its lifetime.
 class WantedSet {
 public:
     explicit WantedSet(const char* name) {
         if (const char* old = std::getenv("RAYPICK_ISA")) old_ = old;
-        setenv("RAYPICK_ISA", name, 1);
+        set_wanted(name);
     }
-    ~WantedSet() { old_ ? setenv("RAYPICK_ISA", old_->c_str(), 1) : unsetenv("RAYPICK_ISA"); }
+    ~WantedSet() { set_wanted(old_ ? old_->c_str() : nullptr); }
 
 private:
     std::optional<std::string> old_;

@@ -59,11 +59,7 @@ inline std::vector<base::RoundingMode> other_modes() {
     }
     std::fesetround(FE_TONEAREST);
 #endif
-#if defined(__x86_64__)
-    modes.push_back(base::standard_mode | 0x8040);
-#elif defined(__aarch64__)
-    modes.push_back(base::standard_mode | 1U << 24);
-#endif
+    if (base::flushing_mode != base::standard_mode) modes.push_back(base::flushing_mode);
     return modes;
 }
 

@@ -1,21 +1,25 @@
 // A folder that a test fills, and that goes when the test does.
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "base/system/files.hpp"
 
 namespace raypick::test {
 
 class TempFolder {
 public:
     TempFolder() {
-        std::string name = std::filesystem::temp_directory_path() / "raypick-test-XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-        path_ = name;
+        // No single code page of Windows has both of these letters.
+        const std::string name =
+            "raypick-\xc3\xbc\xe6\xb8\xaf-" + std::to_string(std::random_device()());
+        path_ = std::filesystem::temp_directory_path() / base::path_of(name);
+        if (!create_directory(path_)) throw std::runtime_error("cannot make " + name);
     }
     TempFolder(const TempFolder&) = delete;
     TempFolder& operator=(const TempFolder&) = delete;
@@ -28,8 +32,8 @@ public:
 
     // Makes the file and its folders, and returns its path.
     // NOLINTNEXTLINE(modernize-use-nodiscard): the file is the point
-    std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const {
-        std::filesystem::path file = path_ / name;
+    std::filesystem::path write(std::string_view name, std::string_view bytes) const {
+        std::filesystem::path file = path_ / base::path_of(name);
         std::filesystem::create_directories(file.parent_path());
         std::ofstream(file, std::ios::binary) << bytes;
         return file;

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from layers import sources, upward_calls, upward_includes
+from specifics import stray_specifics
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,6 +23,28 @@ def test_no_call_points_up():
 def test_no_folder_has_more_than_twenty_sources():
     counts = Counter(source.parent for source in sources(ROOT) if ROOT / "src" in source.parents)
     assert {folder: count for folder, count in counts.items() if count > 20} == {}
+
+
+def test_only_base_and_simd_know_the_compiler_and_the_system():
+    assert stray_specifics(ROOT) == []
+
+
+def test_the_core_does_not_call_the_c_librarys_fma():
+    objects = Path(os.environ["RAYPICK_OBJECTS"]).read_text().split("\n")
+    command = [os.environ["NM"], "--undefined-only", *objects]
+    needed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert any("memcpy" in name for name in needed)
+    assert {"fma", "fmaf", "fmal"} & set(needed) == set()
+
+
+def test_planted_specifics_are_found(tmp_path):
+    planted = ["#include <unistd.h>", "#pragma GCC", "gnu::noinline", "__builtin_ctz", "_WIN32"]
+    for folder in ("base", "scene"):
+        (tmp_path / "src" / folder).mkdir(parents=True)
+        (tmp_path / "src" / folder / "a.hpp").write_text(
+            "\n".join(["#pragma once", '// asm\n"__text"', *planted])
+        )
+    assert stray_specifics(tmp_path) == [f"src/scene/a.hpp has {each}" for each in planted]
 
 
 def test_a_planted_include_is_found(tmp_path):

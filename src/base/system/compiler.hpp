@@ -16,6 +16,8 @@ static_assert(FLT_EVAL_METHOD == 0,
 #define RAYPICK_NOINLINE [[gnu::noinline]]
 // Inlines every call that the function makes.
 #define RAYPICK_FLATTEN [[gnu::flatten]]
+// A program may define the function again, and then gets its own.
+#define RAYPICK_WEAK [[gnu::weak]]
 // The struct may be laid over memory of another type.
 #define RAYPICK_MAY_ALIAS [[gnu::may_alias]]
 

@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <utility>
 
+#include "base/system/files.hpp"
 #include "io/files.hpp"
 
 namespace raypick::cli {
@@ -20,27 +18,26 @@ bool is_among(std::string_view extension, std::initializer_list<std::string_view
     return std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
 }
 
-// Every name, link and descriptor of one file has the same device and inode. Only a regular file
-// has an id here, since a terminal or a socket may well be both read and written.
-using FileId = std::optional<std::pair<dev_t, ino_t>>;
+// Only a regular file has an id here, since a terminal or a socket may well be both read and
+// written.
+using FileId = std::optional<base::FileInfo::Id>;
 
-FileId id_of(bool found, const struct stat& status) {
-    if (!found || !S_ISREG(status.st_mode)) return std::nullopt;
-    return std::pair(status.st_dev, status.st_ino);
+FileId id_of(const std::optional<base::FileInfo>& info) {
+    if (!info || info->kind != base::FileInfo::Kind::regular) return std::nullopt;
+    return info->id;
 }
 
-FileId id_of_path(const std::filesystem::path& path) {
-    struct stat status {};
-    return id_of(stat(path.c_str(), &status) == 0, status);
-}
+FileId id_of_path(const std::filesystem::path& path) { return id_of(base::info_of(path)); }
 
-FileId id_of_descriptor(int descriptor) {
-    struct stat status {};
-    return id_of(fstat(descriptor, &status) == 0, status);
+FileId id_of_stream(std::FILE* stream) { return id_of(base::info_of(base::descriptor_of(stream))); }
+
+bool is_device_or_pipe(const std::filesystem::path& path) {
+    const std::optional<base::FileInfo> info = base::info_of(path);
+    return info && info->kind == base::FileInfo::Kind::other;
 }
 
 FileId id_of_output(const std::filesystem::path& path) {
-    return Output::is_standard(path) ? id_of_descriptor(STDOUT_FILENO) : id_of_path(path);
+    return Output::is_standard(path) ? id_of_stream(stdout) : id_of_path(path);
 }
 
 void refuse_same(const FileId& output, const FileId& input, std::string_view name) {
@@ -55,7 +52,7 @@ void check_not_replaced(std::span<const std::filesystem::path> inputs,
                         const std::filesystem::path& output) {
     const FileId written = id_of_output(output);
     for (const std::filesystem::path& input : inputs) {
-        refuse_same(written, id_of_path(input), input.native());
+        refuse_same(written, id_of_path(input), base::text_of(input));
     }
 }
 
@@ -67,7 +64,7 @@ void check_files(const CommonArguments& arguments, const std::filesystem::path& 
     check_not_replaced(arguments.models, output);
     for (const std::filesystem::path& input : other_inputs) {
         if (input == "-") {
-            refuse_same(id_of_output(output), id_of_descriptor(STDIN_FILENO),
+            refuse_same(id_of_output(output), id_of_stream(stdin),
                         "that standard input comes from");
         } else {
             check_not_replaced({&input, 1}, output);
@@ -78,12 +75,7 @@ void check_files(const CommonArguments& arguments, const std::filesystem::path& 
 bool is_same_output(const std::filesystem::path& one, const std::filesystem::path& other) {
     if (const FileId id = id_of_output(one)) return id == id_of_output(other);
     // A file that does not exist yet has only its place.
-    const auto place = [](const std::filesystem::path& path) {
-        std::error_code unreachable;
-        return weakly_canonical(absolute(path, unreachable), unreachable);
-    };
-    const std::filesystem::path first = place(one);
-    return !first.empty() && first == place(other);
+    return base::is_same_place(one, other);
 }
 
 void check_table_output(const CommonArguments& arguments,
@@ -114,11 +106,10 @@ TableFormat choose_format(const CommonArguments& arguments, const Output& output
 Output open_binary_output(const CommonArguments& arguments,
                           std::initializer_list<std::string_view> extensions) {
     const std::filesystem::path& path = arguments.output;
-    std::error_code absent;
     if (Output::is_standard(path)) {
         if (Output(path).is_terminal()) throw UsageError("--output: this is not for a terminal");
         if (arguments.format) throw UsageError("--format and --output both want standard output");
-    } else if (!is_other(path, absent) && !is_among(io::extension_of(path), extensions)) {
+    } else if (!is_device_or_pipe(path) && !is_among(io::extension_of(path), extensions)) {
         throw UsageError(
             fmt::format("--output: the name must end in {}", fmt::join(extensions, " or ")));
     }

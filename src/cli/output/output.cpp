@@ -1,14 +1,11 @@
 #include "cli/output/output.hpp"
 
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <cerrno>
-#include <csignal>
-#include <string>
+#include <cstdio>
 
+#include "base/system/files.hpp"
+#include "base/system/program.hpp"
 #include "raypick/error.hpp"
 
 namespace raypick::cli {
@@ -16,28 +13,21 @@ namespace {
 
 // The list is never freed, since a signal may walk it at any time.
 struct TemporaryFile {
-    std::string path;
+    std::filesystem::path path;
     const TemporaryFile* next;
 };
 std::atomic<const TemporaryFile*> temporary_files = nullptr;
 
-void remove_temporary_files_and_stop(int signal) {
+void remove_temporary_files() {
     for (const TemporaryFile* file = temporary_files; file != nullptr; file = file->next) {
-        unlink(file->path.c_str());
+        base::remove_file(file->path);
     }
-    static_cast<void>(std::signal(signal, SIG_DFL));
-    static_cast<void>(std::raise(signal));
 }
 
 // Ctrl-C runs no destructor, and would leave the file behind.
 void remove_if_interrupted(const std::filesystem::path& path) {
     temporary_files = new TemporaryFile{path, temporary_files};
-    for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
-        // A signal that the parent had us ignore, as nohup does, stays ignored.
-        if (std::signal(signal, remove_temporary_files_and_stop) == SIG_IGN) {
-            static_cast<void>(std::signal(signal, SIG_IGN));
-        }
-    }
+    base::call_if_interrupted(remove_temporary_files);
 }
 
 }  // namespace
@@ -52,20 +42,9 @@ Output::Output(const std::filesystem::path& path) {
 
 void Output::write(std::string_view bytes) {
     if (file_) return file_->write(bytes);
-    while (!bytes.empty() && !closed_) {
-        const ssize_t written = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
-        if (written >= 0) {
-            bytes.remove_prefix(written);
-        } else if (errno == EPIPE) {
-            closed_ = true;
-        } else if (errno == EAGAIN) {
-            // Some parents, such as Node.js, leave the pipe non-blocking.
-            pollfd room{STDOUT_FILENO, POLLOUT, 0};
-            poll(&room, 1, -1);
-        } else if (errno != EINTR) {
-            io::fail_with_errno("standard output", "write");
-        }
-    }
+    if (closed_ || base::write_all(base::descriptor_of(stdout), bytes)) return;
+    if (errno != EPIPE) io::fail_with_errno("standard output", "write");
+    closed_ = true;
 }
 
 void Output::rewrite_start(std::string_view bytes) {
@@ -77,11 +56,8 @@ void Output::commit() {
     if (file_) file_->commit();
 }
 
-bool Output::is_terminal() const { return !file_ && isatty(STDOUT_FILENO) != 0; }
+bool Output::is_terminal() const { return !file_ && base::is_terminal(stdout); }
 
-std::size_t Output::terminal_width() const {
-    winsize size{};
-    return is_terminal() && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
+std::size_t Output::terminal_width() const { return file_ ? 0 : base::terminal_width(stdout); }
 
 }  // namespace raypick::cli

@@ -24,7 +24,7 @@ public:
     void commit();
 
     // The output is closed once standard output's reader has gone, as `head` does. That is no
-    // error, and later writes are dropped. The program must ignore SIGPIPE to get this far.
+    // error, and later writes are dropped. That needs `base::survive_failed_writes`.
     [[nodiscard]] bool is_closed() const { return closed_; }
     [[nodiscard]] bool is_terminal() const;
     // The width is in characters, and is 0 if this is no terminal.

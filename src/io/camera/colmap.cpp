@@ -9,6 +9,7 @@
 
 #include "base/cancel.hpp"
 #include "base/rounding.hpp"
+#include "base/system/files.hpp"
 #include "io/bad_file.hpp"
 #include "io/byte_cursor.hpp"
 #include "io/camera/colmap_models.hpp"
@@ -182,7 +183,7 @@ std::optional<ColmapFiles> files_in(const fs::path& folder) {
 
 // COLMAP's mapper numbers its models, and its undistorter writes one straight into `sparse`.
 ColmapFiles find_colmap_files(const fs::path& folder) {
-    const std::string name = printable(folder.string());
+    const std::string name = printable(base::text_of(folder));
     std::error_code error;
     if (!fs::is_directory(folder, error)) {
         throw Error(
@@ -195,7 +196,7 @@ ColmapFiles find_colmap_files(const fs::path& folder) {
         if (const auto files = files_in(place / "0")) {
             if (!files_in(place / "1")) return *files;
             bad_file("{}: there are several models: name one, such as {}", name,
-                     printable((place / "0").string()));
+                     printable(base::text_of(place / "0")));
         }
     }
     bad_file(

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/system/files.hpp"
 #include "io/bad_file.hpp"
 #include "io/encoding.hpp"
 
@@ -51,6 +52,6 @@ void Draft::note_padding(std::string_view text, std::string_view unpadded) {
                  "zero bytes at the end");
 }
 
-std::string InputFile::default_name() const { return as_utf8(name.stem().native()); }
+std::string InputFile::default_name() const { return as_utf8(base::text_of(name.stem())); }
 
 }  // namespace raypick::io

@@ -3,32 +3,21 @@
 #include <utf8/cpp17.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwctype>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/cancel.hpp"
+#include "base/system/letter_case.hpp"
 #include "io/encoding.hpp"
 #include "raypick/io/model.hpp"
 
 namespace raypick::io {
 namespace {
 
-// The locale is a fixed one, so that no answer depends on the user's. macOS knows it as "UTF-8".
-locale_t unicode_locale() {
-    for (const char* name : {"C.UTF-8", "UTF-8"}) {
-        if (const locale_t locale = newlocale(LC_CTYPE_MASK, name, nullptr)) return locale;
-    }
-    return newlocale(LC_CTYPE_MASK, "C", nullptr);
-}
-
-// Going by way of the capital joins the letters that have two small forms, as sigma has.
 std::u32string case_folded(std::string_view text) {
-    static const locale_t locale = unicode_locale();
     std::u32string codes = utf8::utf8to32(as_utf8(text));
-    for (char32_t& code : codes) code = towlower_l(towupper_l(code, locale), locale);
+    for (char32_t& code : codes) code = base::fold_case(code);
     return codes;
 }
 

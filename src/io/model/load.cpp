@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/rounding.hpp"
+#include "base/system/files.hpp"
 #include "io/bad_file.hpp"
 #include "io/encoding.hpp"
 #include "io/files.hpp"
@@ -63,7 +64,7 @@ ModelReader reader_for_contents(std::string_view bytes) {
 
 void add_file(const InputFile& file, Assembler& assembler) {
     const std::string name =
-        file.name.empty() ? "the model in memory" : printable(file.name.native());
+        file.name.empty() ? "the model in memory" : printable(base::text_of(file.name));
     with_place([&]() -> const std::string& { return name; },
                [&] {
                    if (is_pack(file.bytes) || extension_of(file.name) == ".raypick") {
@@ -115,7 +116,7 @@ Model load_with_side_files(std::span<const std::filesystem::path> files, const L
 Model load_bytes(std::string_view bytes, std::string_view name, const LoadOptions& options) {
     const base::StandardRounding rounding;
     Assembler assembler(options);
-    add_file({bytes, name, false, options}, assembler);
+    add_file({bytes, base::path_of(name), false, options}, assembler);
     return assembler.finish();
 }
 
@@ -125,7 +126,7 @@ void save(const Model& model, const std::filesystem::path& file) {
         extension != ".raypick" && reader_for_extension(extension) != nullptr) {
         throw Error(ErrorCode::unsupported,
                     fmt::format("{}: raypick saves only packs, not {} files: name it .raypick",
-                                printable(file.native()), extension));
+                                printable(base::text_of(file)), extension));
     }
     write_file(file, save_bytes(model));
 }

@@ -1,4 +1,6 @@
 // Embree's headers, and the differences between versions 3 and 4.
+//
+// Its manual asks for denormals to be flushed to zero, so calls are made in `base::flushing_mode`.
 #pragma once
 
 #if RAYPICK_EMBREE_MAJOR == 3
@@ -13,15 +15,6 @@
 #include "raypick/ray.hpp"
 
 namespace raypick::oracle::embree {
-
-// Embree's manual asks for denormals to be flushed to zero.
-#if defined(__x86_64__)
-inline constexpr base::RoundingMode flush_mode = base::standard_mode | 0x8040;
-#elif defined(__aarch64__)
-inline constexpr base::RoundingMode flush_mode = base::standard_mode | 1U << 24;
-#else
-inline constexpr base::RoundingMode flush_mode = base::standard_mode;
-#endif
 
 // The arguments of a series of calls, and the calls. A filter reaches `data` through `data_of`.
 class Caller {

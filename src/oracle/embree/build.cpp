@@ -80,7 +80,7 @@ Tree build(const Device& device, std::shared_ptr<const EmbreeInput> input,
     if (options.threads > 0) {
         limit.emplace(tbb::global_control::max_allowed_parallelism, options.threads);
     }
-    const base::ScopedRounding flush(flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     BuildOptions part_options = options;
     part_options.dynamic = false;
 

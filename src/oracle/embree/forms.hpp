@@ -8,15 +8,7 @@
 #include "oracle/embree/slots.hpp"
 #include "oracle/embree/tree.hpp"
 #include "oracle/square_block.hpp"
-
-// Making and storing rays is part of Embree's time, so it gets AVX2 as raypick's kernels do.
-#if defined(__x86_64__)
-#define RAYPICK_WIDE_TARGET gnu::target("avx2")
-#define RAYPICK_HAS_WIDE_TARGET __builtin_cpu_supports("avx2")
-#else
-#define RAYPICK_WIDE_TARGET
-#define RAYPICK_HAS_WIDE_TARGET true
-#endif
+#include "simd/cpu.hpp"
 
 namespace raypick::oracle::embree {
 
@@ -65,9 +57,10 @@ private:
     Caller caller_;
 };
 
+// Making and storing rays is part of Embree's time, so it gets AVX2 as raypick's kernels do.
 template <class Slot, bool as_stream, class Work>
-[[RAYPICK_WIDE_TARGET, gnu::flatten]] void with_tracer(RTCScene scene, const Mode& mode,
-                                                       const Work work) {
+RAYPICK_WIDE_TARGET RAYPICK_FLATTEN void with_tracer(RTCScene scene, const Mode& mode,
+                                                     const Work work) {
     BlockTracer<Slot, as_stream> tracer(scene, mode);
     work(tracer);
 }

@@ -61,7 +61,7 @@ bool trace_one(Target& target, RTCRay& slot, FilterState state) {
     const bool filtered = query.cull != Cull::none || !query.skips.empty() || query.filter ||
                           query.from_surface || query.to_surface ||
                           detail::committed_world(state.scene).has_cutouts;
-    const base::ScopedRounding flush(flush_mode);
+    const base::ScopedRounding flush(base::flushing_mode);
     Caller(false, filtered ? filter_by_query : nullptr, &state)
         .trace(state.tree.scene.get(), target);
     if (state.failure) std::rethrow_exception(state.failure);

@@ -70,7 +70,7 @@ void trace_one_by_one(const Task& task, const Workload& work, const glm::dvec3& 
 }  // namespace
 
 std::vector<Mode> modes_for(const Workload& work) {
-    if (!RAYPICK_HAS_WIDE_TARGET) return {};
+    if (!simd::cpu_has_wide_target()) return {};
     std::vector<Mode> modes{{Form::single, false, "single rays"}};
     if (work.call_size == 1) return modes;
     const auto add = [&](Form form, const std::string& name) {
@@ -93,7 +93,7 @@ void trace(const Tree& tree, const Mode& mode, const Workload& work, Answers& an
     const std::size_t runs = (blocks.count() + run - 1) / run;
     const std::size_t chosen = runs > first ? (runs - first + stride - 1) / stride : 0;
     base::parallel_for(chosen, 4, threads, [&](std::size_t begin, std::size_t end) {
-        const base::ScopedRounding flush(flush_mode);
+        const base::ScopedRounding flush(base::flushing_mode);
         for (std::size_t i = begin; i < end; ++i) {
             const std::size_t start = (first + i * stride) * run;
             const Task task{

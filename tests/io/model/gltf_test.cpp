@@ -32,14 +32,20 @@ TEST_CASE("glTF buffers may be in the GLB, in a data URI or beside the model") {
 TEST_CASE("a glTF buffer outside the model's folder needs permission") {
     const GltfFile file = gltf_triangle();
     const TempFolder folder;
-    const std::string outside = folder.write("model2/a.bin", file.binary());
+    const std::filesystem::path outside = folder.write("model2/a.bin", file.binary());
     std::filesystem::create_directories(folder.path() / "model/folder");
+    std::vector<std::string> uris = {"../model2/a.bin", "%2e%2e/model2/a.bin"};
+    // Only an administrator may make links on Windows. A drive's letter would be a URI's scheme.
+#if !defined(_WIN32)
     std::filesystem::create_symlink(outside, folder.path() / "model/link.bin");
+    uris.emplace_back("link.bin");
+#endif
+    uris.push_back("/" + base::text_of(outside.relative_path()));
+    std::ranges::replace(uris.back(), '\\', '/');
     const auto fault = [&](const std::string& uri, ErrorCode code = ErrorCode::bad_file) {
         return refusal([&] { io::load(folder.write("model/a.gltf", file.json(uri))); }, code);
     };
-    for (const std::string uri :
-         {"../model2/a.bin", "%2e%2e/model2/a.bin", "link.bin", outside.c_str()}) {
+    for (const std::string& uri : uris) {
         CAPTURE(uri);
         CHECK(fault(uri).find("is outside the model's folder") != std::string::npos);
         CHECK(is_the_triangle(

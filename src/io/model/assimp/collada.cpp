@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/system/files.hpp"
 #include "io/files.hpp"
 #include "io/model/archive/zip.hpp"
 #include "io/model/assimp/import.hpp"
@@ -45,7 +46,7 @@ std::string prepare_collada(std::string_view xml, Draft& omissions) {
 }
 
 Draft read_collada(const InputFile& file) {
-    const std::string name = file.name.filename().native();
+    const std::string name = base::text_of(file.name.filename());
     if (!starts_like_zip(file.bytes)) return read_collada_text(file, file.bytes, name);
     if (extension_of(file.name) != ".zae") {
         throw Error(ErrorCode::unsupported,

@@ -1,5 +1,6 @@
 #include "io/model/assimp/reader.hpp"
 
+#include "base/system/files.hpp"
 #include "io/files.hpp"
 #include "io/model/archive/zip.hpp"
 #include "io/model/assimp/collada.hpp"
@@ -24,7 +25,7 @@ Draft read_with_assimp(const InputFile& file) {
         return read_collada(file);
     if (starts_like_zip(file.bytes))
         ZipArchive(file.bytes, file.options.memory_limit_mib).charge_all();
-    return import_with_assimp(file, file.bytes, file.name.filename().native()).draft;
+    return import_with_assimp(file, file.bytes, base::text_of(file.name.filename())).draft;
 }
 
 }  // namespace raypick::io

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/system/files.hpp"
 #include "io/bad_file.hpp"
 #include "io/byte_cursor.hpp"
 #include "io/cancellable.hpp"
@@ -125,9 +126,9 @@ std::string_view GltfData::read_uri(const JsonValue& reference, const std::strin
             if (!scheme.empty())
                 bad_file("{} is neither a relative file nor a data URI", excerpt(uri));
             const std::filesystem::path path = find_side_file(file, percent_decoded(uri));
-            auto entry = buffer_files_.find(path.native());
+            auto entry = buffer_files_.find(base::text_of(path));
             if (entry == buffer_files_.end()) {
-                entry = buffer_files_.emplace(path.native(), read_file(path)).first;
+                entry = buffer_files_.emplace(base::text_of(path), read_file(path)).first;
                 budget_.add_input(entry->second.size());
             }
             return entry->second;

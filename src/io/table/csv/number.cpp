@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -48,11 +49,12 @@ std::string ascii_cell(std::string_view field) {
     std::string ascii;
     while (!field.empty()) {
         const bool is_ascii = static_cast<unsigned char>(field[0]) < 0x80;
-        const auto* const known =
-            is_ascii ? spellings.end()
-                     : std::find_if(spellings.begin(), spellings.end(),
-                                    [&](auto& each) { return field.starts_with(each.first); });
-        if (known != spellings.end()) {
+        const std::span all(spellings);
+        const auto known =
+            is_ascii ? all.end() : std::find_if(all.begin(), all.end(), [&](auto& each) {
+                return field.starts_with(each.first);
+            });
+        if (known != all.end()) {
             ascii += known->second;
             field.remove_prefix(known->first.size());
         } else if (field.size() >= 3 && field.starts_with("\xef\xbc")) {

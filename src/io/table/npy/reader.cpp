@@ -69,12 +69,13 @@ private:
         // The codes are in the order of NumberType.
         constexpr std::array<std::string_view, 11> codes = {"i1", "u1", "i2", "u2", "i4", "u4",
                                                             "i8", "u8", "f4", "f8", "f2"};
-        const auto* const code =
-            std::find(codes.begin(), codes.end(), field.kind + std::to_string(field.bytes));
-        if (code == codes.end()) {
+        const std::ptrdiff_t code =
+            std::find(codes.begin(), codes.end(), field.kind + std::to_string(field.bytes)) -
+            codes.begin();
+        if (code == std::ssize(codes)) {
             input_->fail("the array's type is not an integer, or a float of 16, 32 or 64 bits");
         }
-        return {static_cast<NumberType>(code - codes.begin()), field.big_endian, offset};
+        return {static_cast<NumberType>(code), field.big_endian, offset};
     }
 
     // Copies the rows from `begin` to `end` of one column out of a block of `count` rows.
