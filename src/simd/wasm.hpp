@@ -51,21 +51,28 @@ RAYPICK_INLINE v128_t select4(v128_t m, v128_t a, v128_t b) {
 // A swizzle gives zero for a byte that lies in the other half.
 RAYPICK_INLINE v128_t pick_lanes(f32x8 a, v128_t lanes) {
     const v128_t first_bytes = wasm_i32x4_shl(wasm_v128_and(lanes, wasm_i32x4_splat(7)), 2);
-    const v128_t bytes = wasm_v128_or(
-        wasm_i8x16_shuffle(first_bytes, first_bytes, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12),
-        wasm_i32x4_splat(0x03020100));
+    const v128_t bytes = wasm_v128_or(wasm_i8x16_shuffle(first_bytes, first_bytes, 0, 0, 0, 0, 4, 4,
+                                                         4, 4, 8, 8, 8, 8, 12, 12, 12, 12),
+                                      wasm_i32x4_splat(0x03020100));
     return wasm_v128_or(wasm_i8x16_swizzle(a.lo, bytes),
                         wasm_i8x16_swizzle(a.hi, wasm_v128_xor(bytes, wasm_i8x16_splat(16))));
 }
 
 template <int lanes>
 RAYPICK_INLINE v128_t blend4(v128_t a, v128_t b) {
-    return wasm_i32x4_shuffle(a, b, (lanes & 1) * 4, 1 + (lanes & 2) * 2, 2 + (lanes & 4), 3 + (lanes & 8) / 2);
+    return wasm_i32x4_shuffle(a, b, (lanes & 1) * 4, 1 + (lanes & 2) * 2, 2 + (lanes & 4),
+                              3 + (lanes & 8) / 2);
 }
 
-#define RAYPICK_EACH(operation, a) {operation((a).lo), operation((a).hi)}
-#define RAYPICK_PAIRS(operation, a, b) {operation((a).lo, (b).lo), operation((a).hi, (b).hi)}
-#define RAYPICK_SHUFFLE(shape, a, b, ...) {wasm_##shape##_shuffle((a).lo, (b).lo, __VA_ARGS__), wasm_##shape##_shuffle((a).hi, (b).hi, __VA_ARGS__)}
+#define RAYPICK_EACH(operation, a) \
+    { operation((a).lo), operation((a).hi) }
+#define RAYPICK_PAIRS(operation, a, b) \
+    { operation((a).lo, (b).lo), operation((a).hi, (b).hi) }
+#define RAYPICK_SHUFFLE(shape, a, b, ...)                       \
+    {                                                           \
+        wasm_##shape##_shuffle((a).lo, (b).lo, __VA_ARGS__),    \
+            wasm_##shape##_shuffle((a).hi, (b).hi, __VA_ARGS__) \
+    }
 
 // clang-format off
 RAYPICK_INLINE f32x8 splat(float x) { return {wasm_f32x4_splat(x), wasm_f32x4_splat(x)}; }
@@ -100,7 +107,7 @@ RAYPICK_INLINE f32x8 operator-(f32x8 a, f32x8 b) { return RAYPICK_PAIRS(wasm_f32
 RAYPICK_INLINE f32x8 operator*(f32x8 a, f32x8 b) { return RAYPICK_PAIRS(wasm_f32x4_mul, a, b); }
 RAYPICK_INLINE f32x8 operator/(f32x8 a, f32x8 b) { return RAYPICK_PAIRS(wasm_f32x4_div, a, b); }
 RAYPICK_INLINE f32x8 operator-(f32x8 a) { return RAYPICK_EACH(wasm_f32x4_neg, a); }
-RAYPICK_INLINE f32x8 fma(f32x8 a, f32x8 b, f32x8 c) { return {fma_of_floats(a.lo, b.lo, c.lo), fma_of_floats(a.hi, b.hi, c.hi)}; }
+RAYPICK_INLINE f32x8 fma(f32x8 a, f32x8 b, f32x8 c) { const auto [lo, hi] = fma_of_floats(a.lo, a.hi, b.lo, b.hi, c.lo, c.hi); return {lo, hi}; }
 RAYPICK_INLINE f32x8 fms(f32x8 a, f32x8 b, f32x8 c) { return fma(a, b, -c); }
 // The "pseudo" minimum and maximum are the ternaries, with their operands the other way round.
 RAYPICK_INLINE f32x8 min(f32x8 a, f32x8 b) { return RAYPICK_PAIRS(wasm_f32x4_pmin, b, a); }

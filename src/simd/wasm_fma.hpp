@@ -22,10 +22,15 @@ namespace raypick::simd::wasm {
                               0, 2);
 }
 
+struct EightFloats {
+    v128_t lo, hi;
+};
+
 #if defined(__wasm_relaxed_simd__)
 
-[[gnu::always_inline]] inline v128_t fma_of_floats(v128_t a, v128_t b, v128_t c) {
-    return wasm_f32x4_relaxed_madd(a, b, c);
+[[gnu::always_inline]] inline EightFloats fma_of_floats(v128_t a_lo, v128_t a_hi, v128_t b_lo,
+                                                        v128_t b_hi, v128_t c_lo, v128_t c_hi) {
+    return {wasm_f32x4_relaxed_madd(a_lo, b_lo, c_lo), wasm_f32x4_relaxed_madd(a_hi, b_hi, c_hi)};
 }
 [[gnu::always_inline]] inline v128_t fma_of_doubles(v128_t a, v128_t b, v128_t c) {
     return wasm_f64x2_relaxed_madd(a, b, c);
@@ -62,18 +67,23 @@ struct PartsOfDoubles {
     return Doubles(wasm_i64x2_sub(v128_t(sum), overshot) | is_inexact);
 }
 
-[[gnu::noinline]] inline v128_t fma_near_ties(v128_t a, v128_t b, v128_t c) {
+[[gnu::always_inline]] inline v128_t fma_rounded_once(v128_t a, v128_t b, v128_t c) {
     const Doubles low = Doubles(widen_low(a)) * Doubles(widen_low(b));
     const Doubles high = Doubles(widen_high(a)) * Doubles(widen_high(b));
     return narrow4(v128_t(sum_rounded_to_odd(low, Doubles(widen_low(c)))),
                    v128_t(sum_rounded_to_odd(high, Doubles(widen_high(c)))));
 }
 
+struct RoundedTwice {
+    v128_t result;
+    v128_t doubts;  // A lane is negative where the result may be wrong.
+};
+
 // The product of two floats is exact as a double. So rounding the sum to a double and then to a
 // float errs only if the double lies halfway between floats. For a normal float, such a double ends
-// in a one and 28 zeros. Denormals have ties elsewhere, so all of them take the exact way too. A
+// in a one and 28 zeros. Denormals have ties elsewhere, so all of them are in doubt. A
 // result of zero is right, as a sum of at most 2^-150 fits in a double.
-[[gnu::noinline]] inline v128_t fma_of_floats(v128_t a, v128_t b, v128_t c) {
+[[gnu::always_inline]] inline RoundedTwice fma_rounded_twice(v128_t a, v128_t b, v128_t c) {
     const auto low = v128_t(Doubles(widen_low(a)) * Doubles(widen_low(b)) + Doubles(widen_low(c)));
     const auto high =
         v128_t(Doubles(widen_high(a)) * Doubles(widen_high(b)) + Doubles(widen_high(c)));
@@ -85,9 +95,18 @@ struct PartsOfDoubles {
     const auto less_one = [](v128_t x) { return wasm_i32x4_add(x, wasm_i32x4_splat(-1)); };
     // Twice the size, less one, is below 2^24 from the least denormal to the least normal.
     const v128_t is_tiny = less_one(wasm_u32x4_shr(less_one(wasm_i32x4_shl(result, 1)), 24));
-    if (wasm_i32x4_bitmask(is_tie | is_tiny) != 0) [[unlikely]]
-        return fma_near_ties(a, b, c);
-    return result;
+    return {result, is_tie | is_tiny};
+}
+
+// Inlining this would make a module too large. A call costs its caller all its vector registers, so
+// one call does eight lanes. They are passed apart, as a struct would go through memory.
+[[gnu::noinline]] inline EightFloats fma_of_floats(v128_t a_lo, v128_t a_hi, v128_t b_lo,
+                                                   v128_t b_hi, v128_t c_lo, v128_t c_hi) {
+    const RoundedTwice lo = fma_rounded_twice(a_lo, b_lo, c_lo);
+    const RoundedTwice hi = fma_rounded_twice(a_hi, b_hi, c_hi);
+    if (wasm_i32x4_bitmask(lo.doubts | hi.doubts) == 0) [[likely]]
+        return {lo.result, hi.result};
+    return {fma_rounded_once(a_lo, b_lo, c_lo), fma_rounded_once(a_hi, b_hi, c_hi)};
 }
 
 [[gnu::noinline]] inline v128_t fma_of_doubles(v128_t a_bits, v128_t b_bits, v128_t c_bits) {
