@@ -14,7 +14,7 @@ namespace raypick::base {
 std::string to_text(double value) {
     std::array<char, 32> text{};
 #if defined(__wasm__)
-    // The tables of `to_chars` would be a quarter of a module's download, and it has only one locale.
+    // The tables of `to_chars` would be a fifth of a module's download. A module has one locale.
     for (int digits = 15; digits <= 17; ++digits) {
         std::snprintf(text.data(), text.size(), "%.*g", digits, value);
         if (std::strtod(text.data(), nullptr) == value) break;

@@ -114,6 +114,15 @@ TEST_CASE_TEMPLATE("the multiply-add rounds once", T, float, double) {
     }
 }
 
+TEST_CASE("a sum just short of a tie between denormals rounds down") {
+    // The product falls short of half the least denormal by less than a double can show beside c.
+    const wasm::f32x8 a = wasm::splat(0x1.000002p-75f), b = wasm::splat(0x0.fffffep-75f);
+    for (const std::uint32_t odd : {0x1001U, 0x400001U, 0x7fffffU}) {
+        CHECK(first(as_bits(fma(a, b, as_floats(wasm::splat(odd))))) == odd);
+        CHECK(first(as_bits(abs(fms(-a, b, as_floats(wasm::splat(odd)))))) == odd);
+    }
+}
+
 TEST_CASE("the other operations agree, on NaN and on zeros of either sign too") {
     Numbers<float> floats;
     Numbers<double> doubles;
