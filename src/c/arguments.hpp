@@ -23,6 +23,7 @@ void check_array(const void* data, std::size_t count, std::size_t size, std::siz
 template <class T, class C>
 auto span_of(C* data, std::size_t count, const char* name) {
     using Element = std::conditional_t<std::is_const_v<C>, const T, T>;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array may hold handles
     check_array(data, count, sizeof(T), alignof(T), name);
     return std::span<Element>(reinterpret_cast<Element*>(data), count);
 }

@@ -146,7 +146,7 @@ TEST_CASE("exposure is the sum in the directions' order, for any threads and any
         CHECK(std::accumulate(expected.begin(), expected.end(), 0.0) > 1e5);
         for (const std::size_t count : {std::size_t{3}, expected.size()}) {
             std::vector<double> sums(count, -1);
-            with_eight_threads([&] {
+            with_threads(8, [&] {
                 exposure(scene, std::span(sensors.points).first(count), suns, sums,
                          {std::span(sensors.normals).first(count), weights, cosine});
             });
