@@ -12,13 +12,15 @@
 #include "batch/trace.hpp"
 #include "pick/camera/camera_state.hpp"
 #include "raypick/camera.hpp"
+#include "support/seeds.hpp"
 
 namespace raypick::test {
 
 using detail::Route;
 using detail::Traversal;
 
-// Every traversal of every instruction set that this CPU runs.
+// Every traversal of every instruction set that this CPU runs. A slow run takes only the best set,
+// and leaves the others to the golden hashes.
 inline std::vector<Route> all_routes() {
     std::vector<Route> routes;
     for (const bvh::KernelTable* kernels : bvh::available_kernel_tables()) {
@@ -27,6 +29,7 @@ inline std::vector<Route> all_routes() {
               Traversal::tiles, Traversal::fans}) {
             routes.push_back({traversal, kernels});
         }
+        if (is_slow_run()) break;
     }
     return routes;
 }

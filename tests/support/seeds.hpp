@@ -7,12 +7,13 @@
 
 namespace raypick::test {
 
-// A sanitizer or an emulator makes a test 5 to 100 times as slow, so those runs set this variable
-// and take a quarter of the seeds.
+// A sanitizer or an emulator makes a test 5 to 100 times as slow, so those runs set this variable.
+inline bool is_slow_run() {
+    return std::getenv("RAYPICK_FEWER_SEEDS") != nullptr;  // NOLINT(concurrency-mt-unsafe)
+}
+
 inline std::uint64_t seeds(std::uint64_t all) {
-    const bool fewer =
-        std::getenv("RAYPICK_FEWER_SEEDS") != nullptr;  // NOLINT(concurrency-mt-unsafe)
-    return fewer ? std::max<std::uint64_t>(all / 4, 2) : all;
+    return is_slow_run() ? std::max<std::uint64_t>(all / 4, 2) : all;
 }
 
 }  // namespace raypick::test
