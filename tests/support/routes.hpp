@@ -19,17 +19,17 @@ namespace raypick::test {
 using detail::Route;
 using detail::Traversal;
 
-// Every traversal of every instruction set that this CPU runs. A slow run takes only the best set,
-// and leaves the others to the golden hashes.
+// Every traversal of every instruction set that this CPU runs. A slow run takes only the set in
+// use, and leaves the others to the golden hashes, which run once for each.
 inline std::vector<Route> all_routes() {
     std::vector<Route> routes;
     for (const bvh::KernelTable* kernels : bvh::available_kernel_tables()) {
+        if (is_slow_run() && kernels != &bvh::kernels()) continue;
         for (const Traversal traversal :
              {Traversal::automatic, Traversal::single, Traversal::packets, Traversal::interleaved,
               Traversal::tiles, Traversal::fans}) {
             routes.push_back({traversal, kernels});
         }
-        if (is_slow_run()) break;
     }
     return routes;
 }
