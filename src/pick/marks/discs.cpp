@@ -80,10 +80,8 @@ void hide_behind_discs(const Call& call, const Camera& camera, std::span<const g
         base::CancelCheck cancel_check;
         for (const std::size_t row : rows) {
             cancel_check.step();
-            const glm::ivec2 whole(pixels[row]);
-            const Fragment front = canvas != nullptr ? fragment_at(*canvas, whole.x - canvas->left,
-                                                                   whole.y - canvas->top)
-                                                     : Fragment{};
+            const Fragment front =
+                canvas != nullptr ? fragment_under(*canvas, pixels[row]) : Fragment{};
             if (canvas != nullptr && !front) continue;
             if (discs.hider(row, linear::sub(points[row], eye), camera.project(points[row]).pixel,
                             front ? &front : nullptr))

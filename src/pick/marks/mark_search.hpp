@@ -34,6 +34,12 @@ inline Fragment fragment_at(const bvh::Canvas& canvas, int x, int y) {
             canvas.has_strokes ? canvas.along[y][x] : 0};
 }
 
+// The pixel is the image's, and must be a whole one on the canvas.
+inline Fragment fragment_under(const bvh::Canvas& canvas, glm::vec2 pixel) {
+    return fragment_at(canvas, static_cast<int>(pixel.x) - canvas.left,
+                       static_cast<int>(pixel.y) - canvas.top);
+}
+
 // Each thread needs its own.
 class MarkSearch {
 public:

@@ -116,9 +116,7 @@ bool Painter::lies_in_view(const Pixel& pixel, const Fragment& fragment) {
 Fragment Painter::first_over_face(const Pixel& pixel, const WhichMarks& which,
                                   const Fragment& front, float deepest,
                                   base::FunctionRef<bool(const Fragment&)> is_over_face) {
-    const auto counts = [&](const Fragment& fragment) {
-        return call_.stops_at(pixel.row, search.hit_of(fragment, pixel.ray));
-    };
+    const auto counts = [&](const Fragment& fragment) { return stops_at(pixel, fragment); };
     Fragment best{.depth = deepest};
     if (which.points && search.object_of(front).marks->set->is_lines) {
         const Fragment point =
@@ -144,9 +142,7 @@ Fragment Painter::first_over_face(const Pixel& pixel, const WhichMarks& which,
 
 Hit Painter::mark_at(const Pixel& pixel, const WhichMarks& which, const Fragment* known_front) {
     if (!is_drawn(pixel.ray)) return {};
-    const auto counts = [&](const Fragment& fragment) {
-        return call_.stops_at(pixel.row, search.hit_of(fragment, pixel.ray));
-    };
+    const auto counts = [&](const Fragment& fragment) { return stops_at(pixel, fragment); };
     const Fragment front = known_front != nullptr && counts(*known_front)
                                ? *known_front
                                : search.front(pixel.place, which, most_depth(pixel.face), counts);
@@ -181,10 +177,8 @@ void paint_marks(const Call& call, const Camera& camera, std::span<const glm::ve
             if (canvas == nullptr) return;
         }
         for (const std::size_t row : rows) {
-            const glm::ivec2 whole(pixels[row]);
-            const Fragment front = canvas != nullptr ? fragment_at(*canvas, whole.x - canvas->left,
-                                                                   whole.y - canvas->top)
-                                                     : Fragment{};
+            const Fragment front =
+                canvas != nullptr ? fragment_under(*canvas, pixels[row]) : Fragment{};
             if (canvas != nullptr && !front) continue;
             const bvh::Ray ray = ray_of_pixel(call, camera, pixels[row]);
             if (const Hit mark = painter.mark_at({pixels[row], ray, row, hits[row]}, {},

@@ -39,6 +39,9 @@ public:
     MarkSearch search;
 
 private:
+    [[nodiscard]] bool stops_at(const Pixel& pixel, const Fragment& fragment) const {
+        return call_.stops_at(pixel.row, search.hit_of(fragment, pixel.ray));
+    }
     [[nodiscard]] double last_t(const Hit& face, float size_px, double cosine) const;
     [[nodiscard]] double cosine_at(const Pixel& pixel) const;
     [[nodiscard]] bool lies_on(const Hit& face, const Ray& to_mark) const;
