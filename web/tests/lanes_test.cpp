@@ -4,13 +4,13 @@
 #include <array>
 #include <bit>
 #include <limits>
-#include <random>
 
 #include "simd/portable.hpp"
 #undef RAYPICK_ISA
 #undef RAYPICK_ISA_NAME
 #undef RAYPICK_INLINE
 #include "simd/wasm.hpp"
+#include "support/tie_numbers.hpp"
 
 namespace raypick::test {
 namespace {
@@ -34,26 +34,12 @@ bool is_same(const Found& found, const Expected& expected) {
 }
 
 template <class T>
-class Numbers {
+class Numbers : public TieNumbers<T> {
 public:
     using Limits = std::numeric_limits<T>;
-    static constexpr int digits = Limits::digits;
-    static constexpr int least = Limits::min_exponent - digits;
+    using TieNumbers<T>::between, TieNumbers<T>::number;
 
-    int between(int low, int high) {
-        return low + static_cast<int>(random_() % static_cast<unsigned>(high - low + 1));
-    }
-
-    // Long runs of zeros and ones make ties and near ties, which random bits all but never do.
-    T near(int exponent) {
-        std::uint64_t bits = random_();
-        if (const int runs = between(0, 4); runs > 0) {
-            bits = 0;
-            for (int i = 1; i < runs; ++i) bits ^= ~std::uint64_t{0} >> between(0, digits);
-        }
-        const auto whole = static_cast<T>((bits | std::uint64_t{1} << 63) >> (64 - digits));
-        return std::ldexp(between(0, 1) == 0 ? whole : -whole, exponent - digits + 1);
-    }
+    Numbers() : TieNumbers<T>(1) {}
 
     Lanes<T> awkward() {
         const T special[] = {
@@ -62,13 +48,10 @@ public:
         for (T& lane : lanes) {
             const int kind = between(0, 9);
             lane = kind < 6 ? special[kind] * static_cast<T>(2 * between(0, 1) - 1)
-                            : near(between(-9, 9));
+                            : number(between(-9, 9));
         }
         return lanes;
     }
-
-private:
-    std::mt19937_64 random_{1};
 };
 
 }  // namespace
@@ -101,10 +84,10 @@ TEST_CASE_TEMPLATE("the multiply-add rounds once", T, float, double) {
         const std::size_t i = trial / 4 % a.size();
         const int exponent = numbers.between(ranges[trial % 4][0], ranges[trial % 4][1]);
         const int of_a = exponent / 2 + numbers.between(-20, 20);
-        a[i] = numbers.near(of_a), b[i] = numbers.near(exponent - of_a);
-        const T addends[] = {numbers.near(exponent + numbers.between(-3 * digits, 2 * digits)),
-                             numbers.near(exponent + digits + numbers.between(-8, 2)),
-                             numbers.near(exponent - digits) - a[i] * b[i], 0};
+        a[i] = numbers.number(of_a), b[i] = numbers.number(exponent - of_a);
+        const T addends[] = {numbers.number(exponent + numbers.between(-3 * digits, 2 * digits)),
+                             numbers.number(exponent + digits + numbers.between(-8, 2)),
+                             numbers.number(exponent - digits) - a[i] * b[i], 0};
         c[i] = addends[numbers.between(0, 3)];
         if (trial % 50 == 0) a = numbers.awkward(), b = numbers.awkward(), c = numbers.awkward();
         if (is_same<T>(fma(wasm::load(a.data()), wasm::load(b.data()), wasm::load(c.data())),

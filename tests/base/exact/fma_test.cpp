@@ -4,12 +4,12 @@
 #include <doctest/doctest.h>
 
 #include <limits>
-#include <random>
 #include <sstream>
 #include <type_traits>
 #include <vector>
 
 #include "simd/cpu.hpp"
+#include "support/tie_numbers.hpp"
 
 #if defined(__x86_64__) || defined(__aarch64__)
 namespace raypick::test {
@@ -30,28 +30,12 @@ double hardware_fma(double a, double b, double c) { return __builtin_fma(a, b, c
 #endif
 
 template <class T>
-class FmaTrial {
-    using Limits = std::numeric_limits<T>;
-
+class FmaTrial : public TieNumbers<T> {
 public:
-    static constexpr int digits = Limits::digits;
-    static constexpr int least = Limits::min_exponent - digits;  // The least denormal's exponent.
-    static constexpr int most = Limits::max_exponent;
+    using Numbers = TieNumbers<T>;
+    using Numbers::between, Numbers::number, Numbers::digits, Numbers::least, Numbers::most;
 
-    int between(int low, int high) {
-        return low + static_cast<int>(random_() % static_cast<unsigned>(high - low + 1));
-    }
-
-    // Long runs of zeros and ones make ties and near ties, which random bits all but never do.
-    T number(int exponent) {
-        std::uint64_t bits = random_();
-        if (const int runs = between(0, 4); runs > 0) {
-            bits = 0;
-            for (int i = 1; i < runs; ++i) bits ^= ~std::uint64_t{0} >> between(0, digits);
-        }
-        const auto whole = static_cast<T>((bits | std::uint64_t{1} << 63) >> (64 - digits));
-        return std::ldexp(between(0, 1) == 0 ? whole : -whole, exponent - digits + 1);
-    }
+    FmaTrial() : Numbers(1) {}
 
     void check(T a, T b, T c) {
         const T expected = hardware_fma(a, b, c);
@@ -83,9 +67,6 @@ public:
             check(a, b, 0);
         }
     }
-
-private:
-    std::mt19937_64 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): failures must repeat
 };
 
 }  // namespace
