@@ -72,6 +72,10 @@ struct MeshArrays {
 /// Vertices are traced as floats, relative to a nearby point if the mesh is far from the origin for
 /// its size, so doubles keep their detail at survey coordinates.
 ///
+/// A mesh of under 32,768 triangles is too small to share among threads. So its tree is left to the
+/// first `Scene::commit` that needs it, which builds many at once. With `MeshArrays::threads` of 1
+/// the constructor builds it, which suits a loader that must keep commits short.
+///
 /// Errors: the constructors and `deformed` throw `Error` for an index out of range, arrays of the
 /// wrong length, a stride shorter than its element, more than `max_triangles`, or a finite
 /// coordinate beyond `max_coordinate`. So they do for cut-outs that overlap, begin beyond the
@@ -80,7 +84,7 @@ class RAYPICK_API Mesh {
 public:
     /// A mesh with no triangles.
     Mesh();
-    /// Copies the arrays, and builds the tree on all threads.
+    /// Copies the arrays. The tree is built on all threads.
     Mesh(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles);
     /// The same from doubles, which keep their detail far from the origin.
     Mesh(std::span<const glm::dvec3> positions, std::span<const glm::uvec3> triangles);
@@ -137,7 +141,7 @@ public:
     /// True if there are no open edges, so that the even-odd rule of `inside` can be trusted.
     [[nodiscard]] bool is_closed() const;
 
-    /// Memory held by the tree's nodes and leaves.
+    /// Memory held by the tree's nodes and leaves. It builds the tree if that is still to do.
     [[nodiscard]] std::size_t tree_bytes() const;
     /// Memory held by the source arrays.
     [[nodiscard]] std::size_t source_bytes() const;

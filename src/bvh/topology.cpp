@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/cancel.hpp"
+#include "base/parallel.hpp"
+
 namespace raypick::bvh {
 
 bool is_valid(const Topology& topology, std::size_t triangle_count) {
@@ -41,6 +44,27 @@ bool is_valid(const Topology& topology, std::size_t triangle_count) {
             return false;
     }
     return claimed == node_depths.size() + leaves.size() + triangles.size();
+}
+
+// Each thread takes a run of nodes. A subtree's nodes lie together, so few have a child in a later
+// run. Those and the nodes above them wait for a last pass.
+void for_each_node_upwards(const Topology& topology, unsigned threads,
+                           base::FunctionRef<void(std::size_t index)> visit) {
+    constexpr std::size_t grain = 256;
+    const std::size_t count = topology.nodes.size();
+    const base::Buffer<bool> waits(count);
+    base::parallel_for(count, grain, threads, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = end; i-- > begin;) {
+            waits[i] = std::ranges::any_of(topology.nodes[i], [&](Link link) {
+                return is_node(link) && (index_of(link) >= end || waits[index_of(link)]);
+            });
+            if (!waits[i]) visit(i);
+        }
+    });
+    base::CancelCheck cancel_check;
+    for (std::size_t i = count; i-- > 0; cancel_check.step()) {
+        if (waits[i]) visit(i);
+    }
 }
 
 }  // namespace raypick::bvh

@@ -46,6 +46,10 @@ constexpr std::size_t index_of(Link link) { return link >> kind_shift; }
 // Says whether the topology is a tree within the depth limit that holds each triangle once.
 bool is_valid(const Topology& topology, std::size_t triangle_count);
 
+// Calls `visit` with the index of each node, after those of its children.
+void for_each_node_upwards(const Topology& topology, unsigned threads,
+                           base::FunctionRef<void(std::size_t index)> visit);
+
 // These are a mesh's stored vertices. One more float must be readable after the last.
 struct MeshView {
     const float* vertices;

@@ -16,7 +16,7 @@
 namespace raypick::detail {
 namespace {
 
-constexpr std::size_t objects_per_task = 1024;
+constexpr std::size_t objects_per_task = 256;
 
 // Moving one object in the tree costs about as much as refitting this many.
 constexpr std::size_t refits_per_move = 128;
@@ -56,6 +56,22 @@ Edits own_edited(SceneState& state) {
     }
     std::reverse(edits.begin(), edits.end());
     return edits;
+}
+
+// Builds the trees that small meshes have left for a commit. The largest go first, so that the
+// threads finish together.
+void build_trees(const SceneState& state, const Edits& edits, unsigned threads) {
+    std::vector<std::pair<std::size_t, const MeshState*>> meshes;
+    for (const std::uint32_t index : edits) {
+        const MeshState& mesh = state_of(state.objects[index].mesh);
+        if (!mesh.tree.is_known() && (meshes.empty() || meshes.back().second != &mesh))
+            meshes.emplace_back(mesh.triangles->size(), &mesh);
+    }
+    std::sort(meshes.rbegin(), meshes.rend());
+    meshes.erase(std::unique(meshes.begin(), meshes.end()), meshes.end());
+    base::parallel_for(meshes.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
+        built_tree(*meshes[i].second, meshes.size() == 1 ? threads : 1);
+    });
 }
 
 void place_edited(SceneState& state, const Edits& edits, unsigned threads) {
@@ -131,7 +147,7 @@ Typical typical_object(const SceneState& state, std::size_t objects_in_tree) {
             continue;
         const bvh::Double3 point = inner_point(object.placement, state.objects.instance(index));
         for (int axis = 0; axis < 3; ++axis) points[axis].push_back(point[axis]);
-        leaves += state_of(object.mesh).tree.leaf_count;
+        leaves += built_tree(state_of(object.mesh)).leaf_count;
         areas.push_back(half_area(object.placement.tight));
     }
     if (areas.empty()) return {};
@@ -227,6 +243,7 @@ void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
 
 void commit_edits(SceneState& state, unsigned threads) {
     Edits edits = own_edited(state);
+    build_trees(state, edits, threads);
     place_edited(state, edits, threads);
     Edits mark_edits;
     std::erase_if(edits, [&](std::uint32_t index) {

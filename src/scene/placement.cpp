@@ -60,14 +60,15 @@ double condition_of(const glm::dmat4& m, const Columns& inverse) {
 }
 
 bvh::Box tight_box(const MeshState& mesh, const glm::dmat4& matrix) {
-    if (mesh.tree.hull.used_groups == 0)
+    const bvh::Hull& hull = built_tree(mesh).hull;
+    if (hull.used_groups == 0)
         return {{0, 0, 0}, {0, 0, 0}};  // There is nothing to hit, so any point will do.
     std::array<bvh::Float3, 3> columns{};
     for (int column = 0; column < 3; ++column) {
         for (int row = 0; row < 3; ++row)
             columns[column][row] = static_cast<float>(matrix[column][row]);
     }
-    return bvh::kernels().transformed_bounds(mesh.tree.hull, columns);
+    return bvh::kernels().transformed_bounds(hull, columns);
 }
 
 glm::dvec3 extent_of(const glm::dvec3& low, const glm::dvec3& high) {
@@ -114,13 +115,14 @@ Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Inst
     }
     instance.is_only_shifted = instance.inverse == identity;
     instance.anchor = {anchor.x, anchor.y, anchor.z};
-    instance.tree = stored->tree.memory.data();
-    instance.root = stored->tree.root;
-    instance.ray_root = stored->tree.ray_root;
-    instance.leaf_extent = stored->tree.leaf_extent;
+    const bvh::MeshTree& tree = built_tree(*stored);
+    instance.tree = tree.memory.data();
+    instance.root = tree.root;
+    instance.ray_root = tree.ray_root;
+    instance.leaf_extent = tree.leaf_extent;
     instance.cutouts =
         stored->cutouts && stored->cutouts->has_holes ? &stored->cutouts->for_kernels : nullptr;
-    frame.extent = extent_of(vector_of(stored->tree.bounds.lo), vector_of(stored->tree.bounds.hi));
+    frame.extent = extent_of(vector_of(tree.bounds.lo), vector_of(tree.bounds.hi));
     set_rounding_bounds(frame, instance);
     placement.world_error = static_cast<float>(2 * linear::length(frame.world_error));
     return placement;

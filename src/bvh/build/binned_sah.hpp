@@ -50,21 +50,25 @@ RAYPICK_INLINE f32x8 half_areas(const f32x8* boxes, f32x8 unit) {
     return fma(x + y, negated.c * unit, x * y);
 }
 
-struct Extent {
-    f32x8 box;
-    f32x8 centres;
-};
-
-RAYPICK_INLINE Extent no_extent() { return {splat(infinity), splat(infinity)}; }
-RAYPICK_INLINE Extent merged(const Extent& a, const Extent& b) {
-    return {min(a.box, b.box), min(a.centres, b.centres)};
+// Gives the box around `part(box)` of each primitive.
+template <class Part>
+RAYPICK_INLINE f32x8 box_around(const Primitive* primitives, std::size_t count, const Part& part) {
+    f32x8 even = splat(infinity);
+    f32x8 odd = splat(infinity);
+    for (std::size_t i = 0; 2 * i < count; ++i) {
+        even = min(even, part(box_of(primitives[i])));
+        odd = min(odd, part(box_of(primitives[count - 1 - i])));
+    }
+    return min(even, odd);
 }
 
-inline Extent measure(const Primitive* primitives, std::size_t count) {
-    Extent extent = no_extent();
-    for (std::size_t i = 0; i < count; ++i)
-        extent = merged(extent, {box_of(primitives[i]), centre_of(box_of(primitives[i]))});
-    return extent;
+RAYPICK_INLINE f32x8 box_around(const Primitive* primitives, std::size_t count) {
+    return box_around(primitives, count, [](f32x8 box) RAYPICK_INLINE_LAMBDA { return box; });
+}
+
+RAYPICK_INLINE f32x8 box_of_centres(const Primitive* primitives, std::size_t count) {
+    return box_around(primitives, count,
+                      [](f32x8 box) RAYPICK_INLINE_LAMBDA { return centre_of(box); });
 }
 
 inline constexpr unsigned most_bins = 32;
@@ -79,12 +83,12 @@ struct BinScale {
     }
 };
 
-RAYPICK_INLINE BinScale bin_scale_for(const Extent& extent, std::size_t count) {
+RAYPICK_INLINE BinScale bin_scale_for(f32x8 centres, std::size_t count) {
     const unsigned bins = count > 128 ? most_bins : count > 8 ? 16 : 8;
-    const f32x8 sides = sides_of(extent.centres);
+    const f32x8 sides = sides_of(centres);
     const mask8 roomy = (sides > splat(0x1p-100f)) & mask_of(axis_lanes);
-    return {extent.centres,
-            select(roomy, splat(static_cast<float>(bins) * 0.9999f) / sides, splat(0.0f)), bins};
+    return {centres, select(roomy, splat(static_cast<float>(bins) * 0.9999f) / sides, splat(0.0f)),
+            bins};
 }
 
 // A bin's box has its count in the fourth lane, so that a primitive costs one store for each axis.
@@ -140,12 +144,6 @@ struct Split {
     f32x8 left_box, right_box;
 };
 
-RAYPICK_INLINE std::size_t count_left(const Bins& bins, const Split& split) {
-    std::size_t count = 0;
-    for (unsigned i = 0; i < split.bin; ++i) count += bins.count(split.axis, i);
-    return count;
-}
-
 // Estimates what a ray that enters a subtree spends there. A leaf takes one step however full it
 // is, and a tree spares a ray most of its leaves, so the count of leaves is raised to the power
 // 3/4: that gives fewer steps than the SAH's usual 1. `leaf_shift` is the base 2 logarithm of a
@@ -196,51 +194,6 @@ RAYPICK_INLINE Split best_split(const Bins& bins, unsigned bin_count, std::size_
     const unsigned axis = place / most_bins;
     const unsigned last = place % most_bins;
     return {axis, last + 1, left[axis][last], right[axis][last]};
-}
-
-// Copies the primitives to their sides in their order, and gives the box around each side's
-// centres.
-RAYPICK_INLINE void partition(const Primitive* primitives, std::size_t count, const BinScale& scale,
-                              const Split& split, Primitive* to, std::size_t left,
-                              std::size_t right, f32x8& left_centres, f32x8& right_centres) {
-    const u32x8 axis = splat(split.axis);
-    const f32x8 edge = splat(static_cast<float>(split.bin));
-    f32x8 on_left = splat(infinity);
-    f32x8 on_right = splat(infinity);
-    for (std::size_t i = 0; i < count; ++i) {
-        const f32x8 box = box_of(primitives[i]);
-        const f32x8 centre = centre_of(box);
-        const mask8 goes_left = permute(scale.place(centre), axis) < edge;
-        // NaN leaves the other side's bounds alone.
-        on_left = min(as_floats(as_bits(centre) | (as_bits(goes_left) ^ splat(~0U))), on_left);
-        on_right = min(as_floats(as_bits(centre) | as_bits(goes_left)), on_right);
-        // The place is chosen by arithmetic, as a branch would be mispredicted half of the time.
-        const std::size_t is_left = lane_bits(goes_left) & 1;
-        store(to[right ^ ((left ^ right) & -is_left)].lo.data(), box);
-        left += is_left;
-        right += 1 - is_left;
-    }
-    left_centres = on_left;
-    right_centres = on_right;
-}
-
-// Splits in half along the longest axis, in whole leaves, and returns the count on the left. It
-// serves where the centres coincide, and where the tree would grow too deep.
-inline std::size_t split_in_half(Primitive* primitives, std::size_t count, const Extent& extent,
-                                 unsigned leaf_shift) {
-    float sides[lane_count];
-    store(sides, sides_of(extent.centres));
-    const auto axis = static_cast<std::size_t>(std::max_element(sides, sides + 3) - sides);
-    const std::size_t leaves = ((count - 1) >> leaf_shift) + 1;
-    const std::size_t on_left = leaves > 1 ? leaves / 2 << leaf_shift : count / 2;
-    if (sides[axis] > 0) {
-        std::nth_element(primitives, primitives + on_left, primitives + count,
-                         [axis](const Primitive& a, const Primitive& b) {
-                             return a.lo[axis] - a.negated_hi[axis] <
-                                    b.lo[axis] - b.negated_hi[axis];
-                         });
-    }
-    return on_left;
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

@@ -1,7 +1,7 @@
 // The top-down SAH BVH builder, which takes boxes and gives a topology. It serves both levels.
 //
-// Every split keeps the primitives' order and depends only on them, so the tree is the same however
-// the work is shared out.
+// Every split depends only on its primitives, so the tree is the same however the work is shared
+// out.
 #pragma once
 
 #include <algorithm>
@@ -11,17 +11,17 @@
 #include "base/buffer.hpp"
 #include "base/cancel.hpp"
 #include "base/parallel.hpp"
-#include "bvh/build/binned_sah.hpp"
 #include "bvh/build/collapse.hpp"
 #include "bvh/build/reinsertion.hpp"
+#include "bvh/build/split_run.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
 struct Build {
     BinaryTree tree;
-    ChildBoxes* boxes;         // They have the indices of their nodes.
-    Primitive* primitives[2];  // Each split copies its run from one to the other.
+    ChildBoxes* boxes;  // They have the indices of their nodes.
+    Primitive* primitives;
     unsigned leaf_shift;
     f32x8 unit;
     // A leaf is split only to save this much area, as each half takes as much memory as the whole.
@@ -30,9 +30,8 @@ struct Build {
 
 // A run is the primitives that are to become one subtree.
 struct PrimitiveRun {
-    Extent extent;
+    f32x8 box;
     std::uint32_t begin, count;
-    int side;
     int depth;
     Child* child;  // The subtree is attached here.
 };
@@ -43,192 +42,128 @@ RAYPICK_INLINE bool must_halve(const Build& build, const PrimitiveRun& run) {
            max_depth;
 }
 
-RAYPICK_INLINE void begin_halves(const PrimitiveRun& run, std::size_t on_left, int side,
-                                 BinaryNode& node, PrimitiveRun& left, PrimitiveRun& right) {
-    const auto count = static_cast<std::uint32_t>(on_left);
-    left = {no_extent(), run.begin, count, side, run.depth + 1, &node.left};
-    right = {no_extent(), run.begin + count, run.count - count, side, run.depth + 1, &node.right};
-}
-
-inline void halve_run(const Build& build, const PrimitiveRun& run, BinaryNode& node,
-                      PrimitiveRun& left, PrimitiveRun& right) {
-    Primitive* primitives = build.primitives[run.side] + run.begin;
-    begin_halves(run, split_in_half(primitives, run.count, run.extent, build.leaf_shift), run.side,
-                 node, left, right);
-    left.extent = measure(primitives, left.count);
-    right.extent = measure(primitives + left.count, right.count);
-}
-
-RAYPICK_NOINLINE inline void split_run(const Build& build, const PrimitiveRun& run,
-                                       BinaryNode& node, PrimitiveRun& left, PrimitiveRun& right) {
+RAYPICK_INLINE Halves halves_of(const Build& build, const PrimitiveRun& run, unsigned threads) {
+    Primitive* primitives = build.primitives + run.begin;
     // Four objects nearly always end up in one node, however they are split.
-    if (run.count <= (build.tree.level == Level::top ? 4 : 2) || must_halve(build, run))
-        return halve_run(build, run, node, left, right);
-    const Primitive* primitives = build.primitives[run.side] + run.begin;
-    const BinScale scale = bin_scale_for(run.extent, run.count);
-    Bins bins;
-    fill_bins(bins, scale, primitives, run.count);
-    const Split split = best_split(bins, scale.bins, run.count, run.extent.box, build.leaf_shift);
-    if (split.bin == 0) return halve_run(build, run, node, left, right);
-    begin_halves(run, count_left(bins, split), 1 - run.side, node, left, right);
-    left.extent.box = split.left_box;
-    right.extent.box = split.right_box;
-    Primitive* copy = build.primitives[left.side];
-    partition(primitives, run.count, scale, split, copy, left.begin, right.begin,
-              left.extent.centres, right.extent.centres);
+    return run.count <= (build.tree.level == Level::top ? 4 : 2) || must_halve(build, run)
+               ? split_in_half(primitives, run.count, build.leaf_shift)
+               : split_run(primitives, run.count, run.box, build.leaf_shift, threads);
 }
 
-// Returns false if the run is best left as a leaf.
-RAYPICK_INLINE bool try_to_split(const Build& build, const PrimitiveRun& run, BinaryNode& node,
-                                 PrimitiveRun& left, PrimitiveRun& right) {
-    const bool fits = run.count <= 1U << build.leaf_shift;
-    const float area = fits ? half_area(run.extent.box, build.unit) : 0;
-    if (fits && (run.count == 1 || area <= build.least_gain || run.depth >= max_depth))
-        return false;
-    split_run(build, run, node, left, right);
-    return !fits ||
-           area - half_area(left.extent.box, build.unit) - half_area(right.extent.box, build.unit) >
-               build.least_gain;
-}
-
-// Attaches the node at `index` for a run that has been split, and returns its area.
-RAYPICK_INLINE float begin_node(const Build& build, const PrimitiveRun& run, std::uint32_t index,
-                                const PrimitiveRun& left, const PrimitiveRun& right) {
+// Attaches the node at `index` for a run that has been split, and gives the runs below it.
+RAYPICK_INLINE std::array<PrimitiveRun, 2> begin_node(const Build& build, const PrimitiveRun& run,
+                                                      float area, const Halves& halves,
+                                                      std::uint32_t index) {
     *run.child = {index, 0};
-    const float area = half_area(run.extent.box, build.unit);
-    if (area >= least_movable_area) build.boxes[index] = {left.extent.box, right.extent.box};
-    return area;
+    if (area >= least_movable_area) build.boxes[index] = {halves.left_box, halves.right_box};
+    BinaryNode& node = build.tree.nodes[index];
+    const auto on_left = static_cast<std::uint32_t>(halves.on_left);
+    return {
+        {{halves.left_box, run.begin, on_left, run.depth + 1, &node.left},
+         {halves.right_box, run.begin + on_left, run.count - on_left, run.depth + 1, &node.right}}};
 }
 
-// A thread takes about this many primitives at a time. One pass over the most takes some
-// milliseconds, and cannot be cancelled.
-inline constexpr std::size_t least_share = 1 << 13;
-inline constexpr std::size_t most_share = 1 << 21;
+RAYPICK_INLINE void make_leaf(const Build& build, const PrimitiveRun& run) {
+    for (std::uint32_t i = run.begin; i < run.begin + run.count; ++i)
+        build.tree.ids[i] = build.primitives[i].id;
+    *run.child = {run.begin, run.count};
+}
 
 // A run of n primitives has at most n - 1 nodes, so it can take their places from its own `begin`
 // on.
 inline void build_subtree(const Build& build, const PrimitiveRun& run, std::uint32_t& next_node) {
-    BinaryNode& node = build.tree.nodes[next_node];
-    PrimitiveRun left, right;
-    if (!try_to_split(build, run, node, left, right)) {
-        for (std::uint32_t i = run.begin; i < run.begin + run.count; ++i)
-            build.tree.ids[i] = build.primitives[run.side][i].id;
-        *run.child = {run.begin, run.count};
-        return;
-    }
-    if (run.count > least_share) base::check_cancelled();
-    const float area = begin_node(build, run, next_node++, left, right);
-    build_subtree(build, left, next_node);
-    build_subtree(build, right, next_node);
-    set_costs(build.tree, node, area);
+    const bool fits = run.count <= 1U << build.leaf_shift;
+    const float area = half_area(run.box, build.unit);
+    if (fits && (run.count == 1 || area <= build.least_gain || run.depth >= max_depth))
+        return make_leaf(build, run);
+    if (run.count > chunk_size) base::check_cancelled();
+    const Halves halves = halves_of(build, run, 1);
+    if (fits &&
+        !(area - half_area(halves.left_box, build.unit) - half_area(halves.right_box, build.unit) >
+          build.least_gain))
+        return make_leaf(build, run);
+    const std::uint32_t index = next_node++;
+    for (const PrimitiveRun& half : begin_node(build, run, area, halves, index))
+        build_subtree(build, half, next_node);
+    set_costs(build.tree, build.tree.nodes[index], area);
 }
 
-// A share is one thread's part of a run that several threads split together.
-struct Share {
-    Bins bins;
-    Extent left, right;
-    std::size_t to_left, to_right;
-};
-
-// Does what `split_run` does, on several threads.
-inline void split_run_together(const Build& build, const PrimitiveRun& run, unsigned threads,
-                               BinaryNode& node, PrimitiveRun& left, PrimitiveRun& right) {
-    if (must_halve(build, run)) return halve_run(build, run, node, left, right);
-    const Primitive* primitives = build.primitives[run.side] + run.begin;
-    const BinScale scale = bin_scale_for(run.extent, run.count);
-    const std::size_t grain =
-        std::clamp<std::size_t>(run.count / (4 * threads) + 1, least_share / 2, most_share);
-    const base::Buffer<Share> shares((run.count + grain - 1) / grain);
-    base::parallel_for(run.count, grain, threads, [&](std::size_t begin, std::size_t end) {
-        fill_bins(shares[begin / grain].bins, scale, primitives + begin, end - begin);
-    });
-    Bins bins = shares[0].bins;
-    for (std::size_t i = 1; i < shares.size(); ++i) merge_bins(bins, shares[i].bins);
-    const Split split = best_split(bins, scale.bins, run.count, run.extent.box, build.leaf_shift);
-    if (split.bin == 0) return halve_run(build, run, node, left, right);
-
-    begin_halves(run, count_left(bins, split), 1 - run.side, node, left, right);
-    for (std::size_t i = 0, before = 0; i < shares.size();
-         before += count_left(shares[i++].bins, split)) {
-        shares[i].to_left = left.begin + before;
-        shares[i].to_right = right.begin + i * grain - before;
-    }
-    Primitive* copy = build.primitives[left.side];
-    base::parallel_for(run.count, grain, threads, [&](std::size_t begin, std::size_t end) {
-        Share& share = shares[begin / grain];
-        share.left.box = split.left_box;
-        share.right.box = split.right_box;
-        partition(primitives + begin, end - begin, scale, split, copy, share.to_left,
-                  share.to_right, share.left.centres, share.right.centres);
-    });
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-        left.extent = merged(left.extent, shares[i].left);
-        right.extent = merged(right.extent, shares[i].right);
-    }
-}
-
-// Splits large runs together until there are enough small ones to give each thread its own.
+// Splits large runs, a level at a time, until there are enough small ones to give each thread its
+// own. Each large run gets its share of the threads.
 inline void build_in_parallel(const Build& build, const PrimitiveRun& whole, unsigned threads) {
-    const std::size_t small =
-        std::clamp<std::size_t>(whole.count / (8 * threads), least_share, most_share);
-    std::vector<PrimitiveRun> runs{whole};
-    std::vector<std::pair<BinaryNode*, float>> upper;  // Parents come first.
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-        while (runs[i].count > small) {
-            const PrimitiveRun run = runs[i];
-            BinaryNode halves;
-            PrimitiveRun right;
-            split_run_together(build, run, threads, halves, runs[i], right);
+    const std::size_t most_small =
+        std::max<std::size_t>(whole.count / (8 * threads), chunk_size / 2);
+    std::vector<PrimitiveRun> large{whole}, small;
+    std::vector<std::pair<std::uint32_t, float>> upper;  // Parents come first.
+    while (!large.empty()) {
+        std::uint64_t total = 0;
+        for (const PrimitiveRun& run : large) total += run.count;
+        std::vector<Halves> halves(large.size());
+        base::parallel_for(large.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
+            const auto share = (std::uint64_t{threads} * large[i].count + total - 1) / total;
+            halves[i] = halves_of(build, large[i], static_cast<unsigned>(share));
+        });
+        const std::vector<PrimitiveRun> split = std::exchange(large, {});
+        for (std::size_t i = 0; i < split.size(); ++i) {
             // The node takes the last place of the left run, which no node below needs.
-            const float area = begin_node(build, run, right.begin - 1, runs[i], right);
-            BinaryNode& node = build.tree.nodes[right.begin - 1];
-            runs[i].child = &node.left;
-            right.child = &node.right;
-            runs.push_back(right);
-            upper.emplace_back(&node, area);
+            const auto index = static_cast<std::uint32_t>(split[i].begin + halves[i].on_left - 1);
+            upper.emplace_back(index, half_area(split[i].box, build.unit));
+            for (const PrimitiveRun& half :
+                 begin_node(build, split[i], upper.back().second, halves[i], index))
+                (half.count > most_small ? large : small).push_back(half);
         }
     }
-    base::parallel_for(runs.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
-        std::uint32_t next_node = runs[i].begin;
-        build_subtree(build, runs[i], next_node);
+    // The largest go first, so that the threads finish together.
+    std::vector<std::pair<std::uint32_t, std::size_t>> by_size;
+    for (const PrimitiveRun& run : small) by_size.emplace_back(run.count, by_size.size());
+    std::sort(by_size.rbegin(), by_size.rend());
+    base::parallel_for(small.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
+        const PrimitiveRun& run = small[by_size[i].second];
+        std::uint32_t next_node = run.begin;
+        build_subtree(build, run, next_node);
     });
     for (std::size_t i = upper.size(); i-- > 0;)
-        set_costs(build.tree, *upper[i].first, upper[i].second);
+        set_costs(build.tree, build.tree.nodes[upper[i].first], upper[i].second);
+}
+
+inline f32x8 box_around_all(const Primitive* primitives, std::size_t count, unsigned threads) {
+    if (count <= chunk_size) return box_around(primitives, count);
+    std::vector<f32x8> boxes(chunks_in(count));
+    base::parallel_for(count, chunk_size, threads, [&](std::size_t begin, std::size_t end) {
+        boxes[begin / chunk_size] = box_around(primitives + begin, end - begin);
+    });
+    for (const f32x8& box : boxes) boxes[0] = min(boxes[0], box);
+    return boxes[0];
 }
 
 // The boxes must be finite. `primitives` is used as scratch.
 inline Topology build_topology(Primitive* primitives, std::size_t count, Level level,
                                unsigned threads) {
     if (count == 0) return {};
-    const base::Buffer<Primitive> copy(count);
     const base::Buffer<BinaryNode> nodes(
         count, level == Level::top ? base::Filling::dense : base::Filling::sparse);
     const base::Buffer<ChildBoxes> boxes(count, base::Filling::sparse);
     const base::Buffer<std::uint32_t> ids(count + leaf_size);
+    const unsigned workers = count > chunk_size ? base::thread_count(threads) : 1;
     Child root{};
-    const PrimitiveRun whole{
-        measure(primitives, count), 0, static_cast<std::uint32_t>(count), 0, 0, &root};
+    const PrimitiveRun whole{box_around_all(primitives, count, workers), 0,
+                             static_cast<std::uint32_t>(count), 0, &root};
     const unsigned leaf_shift = level == Level::top ? 0 : std::countr_zero(unsigned{leaf_size});
-    const f32x8 unit = unit_for(whole.extent.box);
+    const f32x8 unit = unit_for(whole.box);
     // A leaf is split only for four leaves' share of the whole area, which keeps the memory that
     // such splits cost to a few percent.
     const float least_gain =
-        half_area(whole.extent.box, unit) * (4 * leaf_size) / static_cast<float>(count);
-    const Build build{{level, nodes.data(), ids.data()},
-                      boxes.data(),
-                      {primitives, copy.data()},
-                      leaf_shift,
-                      unit,
-                      least_gain};
-    const unsigned workers = count > least_share ? base::thread_count(threads) : 1;
-    if (workers > 1 || count > most_share) {
+        half_area(whole.box, unit) * (4 * leaf_size) / static_cast<float>(count);
+    const Build build{
+        {level, nodes.data(), ids.data()}, boxes.data(), primitives, leaf_shift, unit, least_gain};
+    if (workers > 1) {
         build_in_parallel(build, whole, workers);
     } else {
         std::uint32_t next_node = 0;
         build_subtree(build, whole, next_node);
     }
-    root = improve_upper_levels(build.tree, boxes.data(), root, whole.extent.box, unit, count);
-    return collapse(build.tree, root, count);
+    root = improve_upper_levels(build.tree, boxes.data(), root, whole.box, unit, count);
+    return collapse(build.tree, root, workers);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

@@ -84,7 +84,14 @@ RAYPICK_INLINE Box fill_leaf(const MeshView& mesh, const std::uint32_t* ids, Lea
 
 inline void fill_leaves(const MeshView& mesh, const std::array<std::uint32_t, leaf_size>* ids,
                         std::size_t count, Leaf* leaves, Box* boxes) {
-    for (std::size_t i = 0; i < count; ++i) boxes[i] = fill_leaf(mesh, ids[i].data(), leaves[i]);
+    constexpr std::size_t ahead = 4;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (i + ahead < count) {
+            for (const std::uint32_t id : ids[i + ahead])
+                prefetch(mesh.corners + 3 * std::size_t{id == no_id ? 0 : id});
+        }
+        boxes[i] = fill_leaf(mesh, ids[i].data(), leaves[i]);
+    }
 }
 
 // Sorts the children by their centres along each octant's diagonal. An octant has two lanes, one

@@ -22,9 +22,11 @@ inline unsigned rank_of(double share) {
 template <class Item>
 class LargestFirst {
 public:
-    // An item of `no_rank` is dropped, and one that is overdue comes next.
+    // An item of `no_rank` is dropped.
     void push(unsigned rank, const Item& item) {
-        if (rank < no_rank) by_rank_[std::max(rank, rank_)].push_back(item);
+        if (rank >= no_rank) return;
+        by_rank_[rank].push_back(item);
+        rank_ = std::min(rank_, rank);
     }
 
     // Returns false if there is none left.

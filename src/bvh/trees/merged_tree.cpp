@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/cancel.hpp"
+#include "base/parallel.hpp"
 #include "bvh/kernel_table.hpp"
 #include "bvh/trees/largest_first.hpp"
 #include "bvh/trees/pieces.hpp"
@@ -53,10 +54,13 @@ Threshold threshold_for(std::span<const Member> members, double whole_area, std:
         }
         const Node& node = node_at(next.member->tree->memory.data(), next.link);
         const double scale = share_per_area(*next.member, whole_area);
+        // A subtree has the rank of its largest leaf at best, though its nodes are larger.
+        const unsigned rank = queue.rank();
         for (int slot = 0; slot < node_width; ++slot) {
             const Box box = child_box(node, slot);
             if (!is_empty(box))
-                queue.push(rank_of(half_area(box) * scale), {next.member, node.children[slot]});
+                queue.push(std::max(rank_of(half_area(box) * scale), rank),
+                           {next.member, node.children[slot]});
         }
     }
     return threshold;
@@ -139,8 +143,9 @@ Piece lift(const Portion& portion, WorldLeaf& leaf, std::size_t place) {
             member.margin, &leaf.vertices, leaf.live_lanes};
 }
 
-Box box_of_branch(const Portion& portion) {
+Box box_of_closed(const Portion& portion) {
     const Member& member = *portion.member;
+    if (portion.link == no_link) return member.box;
     if (!is_node(portion.link)) {
         WorldLeaf unused;
         return lift(portion, unused, 0).box;
@@ -162,25 +167,30 @@ MergedTree build(const Opening& opening, double whole_area, std::size_t aim, uns
     const base::Buffer<WorldLeaf> leaves(opening.lifted.size());
     std::vector<Branch> branches;
     std::vector<Piece> pieces;
-    pieces.reserve(2 * (opening.lifted.size() + opening.closed.size()));
-    base::CancelCheck cancel_check;
-    for (std::size_t i = 0; i < leaves.size(); ++i, cancel_check.step())
-        pieces.push_back(lift(opening.lifted[i], leaves[i], i));
+    pieces.reserve(2 * (leaves.size() + opening.closed.size()));
+    pieces.resize(leaves.size());
     for (const Portion& portion : opening.closed) {
-        cancel_check.step();
         if (portion.link == no_link) {
-            pieces.push_back({portion.member->box, object_link(portion.member->index)});
+            pieces.push_back({{}, object_link(portion.member->index)});
         } else {
-            pieces.push_back(
-                {box_of_branch(portion), topology_link(branches.size(), Kind::branch)});
+            pieces.push_back({{}, topology_link(branches.size(), Kind::branch)});
             branches.push_back({portion.member->index, portion.link});
         }
     }
+    base::parallel_for(pieces.size(), 512, threads, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            if (i < leaves.size()) {
+                pieces[i] = lift(opening.lifted[i], leaves[i], i);
+            } else {
+                pieces[i].box = box_of_closed(opening.closed[i - leaves.size()]);
+            }
+        }
+    });
     const std::size_t leaf_bytes = leaves.size() * sizeof(WorldLeaf);
     const std::size_t used =
         leaf_bytes + branches.size() * sizeof(Branch) + pieces.size() * bytes_per_piece;
     split_pieces(pieces, (aim - std::min(used, aim)) / bytes_per_piece,
-                 whole_area / static_cast<double>(8 * pieces.size()));
+                 whole_area / static_cast<double>(8 * pieces.size()), threads);
     const Topology topology = topology_over(pieces, threads);
 
     // There is a branch to spare, as a top level without any counts as unmerged.
@@ -190,7 +200,8 @@ MergedTree build(const Opening& opening, double whole_area, std::size_t aim, uns
                     {}};
     std::memcpy(tree.memory.data(), leaves.data(), leaf_bytes);
     std::copy(branches.begin(), branches.end(), tree.branches.data());
-    const Piece root = fit_over(pieces, topology, Kind::top_node, tree.memory.data(), leaf_bytes);
+    const Piece root =
+        fit_over(pieces, topology, Kind::top_node, tree.memory.data(), leaf_bytes, threads);
     tree.root = root.link;
     tree.box = root.box;
     return tree;

@@ -36,13 +36,12 @@ Link index_at(const MeshTree& tree, Link link) {
 
 // Writes the nodes from `nodes_at` bytes on, and their boxes, given the leaves' boxes.
 void fill_nodes(const Topology& topology, const MeshTree& tree, const base::Buffer<Box>& boxes,
-                std::size_t nodes_at) {
+                std::size_t nodes_at, unsigned threads) {
     const auto fill_node = kernels().fill_node;
     auto* nodes = reinterpret_cast<Node*>(tree.memory.data() + nodes_at);
-    std::array<Link, node_width> links{};
-    std::array<Box, node_width> children;
-    base::CancelCheck cancel_check;
-    for (std::size_t i = tree.node_count; i-- > 0; cancel_check.step()) {
+    for_each_node_upwards(topology, threads, [&](std::size_t i) {
+        std::array<Link, node_width> links{};
+        std::array<Box, node_width> children;
         unsigned count = 0;
         for (; count < node_width && topology.nodes[i][count] != no_link; ++count) {
             const Link link = topology.nodes[i][count];
@@ -50,7 +49,38 @@ void fill_nodes(const Topology& topology, const MeshTree& tree, const base::Buff
             children[count] = boxes[index_of(link) + (is_node(link) ? 0 : tree.node_count)];
         }
         boxes[i] = fill_node(nodes[i], links.data(), children.data(), count);
+    });
+}
+
+// These are the sum, the sum of the squares and the greatest of some leaves' `half_area`.
+struct Areas {
+    double sum = 0, squares = 0, largest = 0;
+
+    void add(const Areas& more) {
+        *this = {sum + more.sum, squares + more.squares, std::max(largest, more.largest)};
     }
+};
+
+// Writes the leaves and their boxes, and sets what goes by their areas.
+void fill_leaves(const Topology& topology, const MeshView& mesh, MeshTree& tree, Box* boxes,
+                 unsigned threads) {
+    constexpr std::size_t grain = 512;
+    std::vector<Areas> parts((tree.leaf_count + grain - 1) / grain);
+    base::parallel_for(tree.leaf_count, grain, threads, [&](std::size_t begin, std::size_t end) {
+        kernels().fill_leaves(mesh, &topology.leaves[begin], end - begin, leaves_of(tree) + begin,
+                              boxes + begin);
+        Areas part;
+        for (const Box& box : std::span(boxes + begin, boxes + end)) {
+            const double area = is_empty(box) ? 0 : half_area(box);
+            part.add({area, area * area, area});
+        }
+        parts[begin / grain] = part;
+    });
+    Areas all;
+    for (const Areas& part : parts) all.add(part);
+    tree.leaf_area = all.sum;
+    tree.largest_leaf = all.largest;
+    if (all.sum > 0) tree.leaf_extent = static_cast<float>(std::sqrt(all.squares / all.sum));
 }
 
 bool has_earlier_copy(const MeshView& mesh, const Leaf& leaf, int lane, const Leaf& other) {
@@ -68,8 +98,9 @@ bool has_earlier_copy(const MeshView& mesh, const Leaf& leaf, int lane, const Le
 std::size_t drop_repeats(const MeshView& mesh, std::span<const Leaf> leaves, Box* boxes) {
     std::vector<std::size_t> by_id(leaves.size());
     std::iota(by_id.begin(), by_id.end(), 0);
+    const auto first_id = [&](std::size_t i) { return std::ranges::min(leaves[i].ids); };
     std::sort(by_id.begin(), by_id.end(),
-              [&](std::size_t a, std::size_t b) { return leaves[a].ids[0] < leaves[b].ids[0]; });
+              [&](std::size_t a, std::size_t b) { return first_id(a) < first_id(b); });
     std::size_t repeats = 0;
     const Leaf* kept = &leaves[by_id.front()];
     for (const std::size_t i : std::span(by_id).subspan(1)) {
@@ -109,7 +140,7 @@ void add_distinct_tree(const Topology& topology, const MeshView& mesh,
     const std::size_t bytes = tree.memory.size();
     if (repeats <= most_tolerated || !make_room_for_nodes(tree, tree.node_count, max_tree_bytes))
         return;
-    fill_nodes(topology, tree, boxes, bytes);
+    fill_nodes(topology, tree, boxes, bytes, 1);
     tree.ray_root = place_of(tree, topology.root, bytes);
 }
 
@@ -153,7 +184,7 @@ Hull hull_of(const MeshTree& tree, const Box& bounds) {
 
 Topology build_mesh_topology(const MeshView& mesh, std::size_t triangle_count, unsigned threads) {
     const base::Buffer<Primitive> primitives(triangle_count);
-    base::parallel_for(triangle_count, 1 << 14, threads, [&](std::size_t begin, std::size_t end) {
+    base::parallel_for(triangle_count, 1 << 12, threads, [&](std::size_t begin, std::size_t end) {
         kernels().box_triangles(mesh, begin, end, primitives.data());
     });
     return kernels().build_topology(primitives.data(), triangle_count, Level::mesh, threads);
@@ -172,24 +203,11 @@ MeshTree fit_tree(const Topology& topology, const MeshView& mesh, unsigned threa
     if (topology.root == no_link) return tree;
     tree.memory = base::Buffer<std::byte>(static_cast<std::size_t>(bytes));
     tree.root = tree.ray_root = place_of(tree, topology.root, 0);
-    Leaf* leaves = leaves_of(tree);
 
     // The boxes are in the order of the tree's memory.
     const base::Buffer<Box> boxes(tree.node_count + tree.leaf_count);
-    base::parallel_for(tree.leaf_count, 1 << 11, threads, [&](std::size_t begin, std::size_t end) {
-        kernels().fill_leaves(mesh, &topology.leaves[begin], end - begin, leaves + begin,
-                              &boxes[tree.node_count + begin]);
-    });
-    fill_nodes(topology, tree, boxes, 0);
-    double squared_area = 0;
-    for (std::size_t i = tree.node_count; i < boxes.size(); ++i) {
-        const double area = is_empty(boxes[i]) ? 0 : half_area(boxes[i]);
-        tree.leaf_area += area;
-        squared_area += area * area;
-        tree.largest_leaf = std::max(tree.largest_leaf, area);
-    }
-    if (tree.leaf_area > 0)
-        tree.leaf_extent = static_cast<float>(std::sqrt(squared_area / tree.leaf_area));
+    fill_leaves(topology, mesh, tree, &boxes[tree.node_count], threads);
+    fill_nodes(topology, tree, boxes, 0, threads);
     tree.bounds = boxes[0];
     tree.hull = hull_of(tree, boxes[0]);
     if (!mesh.has_cutouts) add_distinct_tree(topology, mesh, boxes, tree);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "base/cancel.hpp"
+#include "base/buffer.hpp"
+#include "base/parallel.hpp"
 #include "bvh/kernel_table.hpp"
 #include "bvh/trees/largest_first.hpp"
 
@@ -62,43 +64,59 @@ double area_after_splitting(Piece piece, int levels) {
     return std::min(area, left);
 }
 
+// `saving` is 0 if the piece is best left whole.
 struct Halving {
     std::array<Box, 2> halves;
     std::size_t piece;
     double saving;
 };
 
+Halving halving_of(const Piece& piece, std::size_t index, double least_saving) {
+    const double area = half_area(piece.box);
+    if (piece.vertices == nullptr || area <= 2 * least_saving) return {};
+    const std::array<Box, 2> halves = halves_of(piece);
+    const double left = area_of(halves[0]) + area_of(halves[1]);
+    const bool pays = left < most_left * area && area - left > least_saving &&
+                      !is_empty(halves[0]) && !is_empty(halves[1]);
+    return {halves, index, pays ? area - left : 0};
+}
+
 }  // namespace
 
-double split_pieces(std::vector<Piece>& pieces, std::size_t most, double least_saving) {
+// Each round spends a share of what is left, so that threads can try its new pieces together.
+double split_pieces(std::vector<Piece>& pieces, std::size_t most, double least_saving,
+                    unsigned threads) {
+    constexpr std::size_t grain = 128;
+    constexpr std::size_t most_per_round = 1 << 14;
     double largest = 0;
     for (const Piece& piece : pieces) largest = std::max(largest, half_area(piece.box));
+    base::parallel_for(pieces.size(), 8 * grain, threads, [&](std::size_t begin, std::size_t end) {
+        for (Piece& piece : std::span(pieces).subspan(begin, end - begin)) {
+            if (piece.vertices != nullptr) piece.face_area = kernels().face_area(piece);
+        }
+    });
+    std::vector<std::size_t> untried(pieces.size());
+    std::iota(untried.begin(), untried.end(), 0);
     LargestFirst<Halving> queue;
-    base::CancelCheck cancel_check;
-    const auto consider = [&](std::size_t i) {
-        cancel_check.step();
-        const Piece& piece = pieces[i];
-        const double area = half_area(piece.box);
-        if (piece.vertices == nullptr || area <= 2 * least_saving) return;
-        const std::array<Box, 2> halves = halves_of(piece);
-        const double left = area_of(halves[0]) + area_of(halves[1]);
-        if (left < most_left * area && area - left > least_saving && !is_empty(halves[0]) &&
-            !is_empty(halves[1]))
-            queue.push(rank_of((area - left) / largest), {halves, i, area - left});
-    };
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-        if (pieces[i].vertices != nullptr) pieces[i].face_area = kernels().face_area(pieces[i]);
-        consider(i);
-    }
     double saved = 0;
-    for (Halving best{}; most > 0 && queue.pop(best); --most) {
-        pieces[best.piece].face_area /= 2;
-        pieces.push_back(pieces[best.piece]);
-        pieces[best.piece].box = best.halves[0];
-        pieces.back().box = best.halves[1];
-        saved += best.saving;
-        consider(best.piece);
-        consider(pieces.size() - 1);
+    while (!untried.empty() && most > 0) {
+        const base::Buffer<Halving> tried(untried.size());
+        base::parallel_for(tried.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i)
+                tried[i] = halving_of(pieces[untried[i]], untried[i], least_saving);
+        });
+        for (const Halving& halving : std::span(tried.data(), tried.size()))
+            queue.push(rank_of(halving.saving / largest), halving);
+        untried.clear();
+        const std::size_t kept = most - std::min(most / 8 + 1, most_per_round);
+        for (Halving best{}; most > kept && queue.pop(best); --most) {
+            pieces[best.piece].face_area /= 2;
+            untried.insert(untried.end(), {best.piece, pieces.size()});
+            pieces.push_back(pieces[best.piece]);
+            pieces[best.piece].box = best.halves[0];
+            pieces.back().box = best.halves[1];
+            saved += best.saving;
+        }
     }
     return saved;
 }
@@ -115,15 +133,14 @@ Topology topology_over(std::span<const Piece> pieces, unsigned threads) {
 }
 
 Piece fit_over(std::span<const Piece> pieces, const Topology& topology, Kind kind_of_nodes,
-               std::byte* tree, std::size_t nodes_at) {
+               std::byte* tree, std::size_t nodes_at, unsigned threads) {
     const auto fill_node = kernels().fill_node;
     auto* nodes = reinterpret_cast<Node*>(tree + nodes_at);
     const base::Buffer<Subtree> subtrees(topology.nodes.size());
     const auto subtree_at = [&](Link link) {
         return is_node(link) ? subtrees[index_of(link)] : subtree_of(pieces[index_of(link)]);
     };
-    base::CancelCheck cancel_check;
-    for (std::size_t i = topology.nodes.size(); i-- > 0; cancel_check.step()) {
+    for_each_node_upwards(topology, threads, [&](std::size_t i) {
         std::array<Subtree, node_width> children;
         Subtree whole{{}, link_at(nodes_at + i * sizeof(Node), kind_of_nodes), 0, 0};
         unsigned count = 0;
@@ -146,7 +163,7 @@ Piece fit_over(std::span<const Piece> pieces, const Topology& topology, Kind kin
         whole.box = fill_node(nodes[i], links.data(), boxes.data(), count);
         whole.cost += half_area(whole.box) / 2;
         subtrees[i] = whole;
-    }
+    });
     const Subtree root = subtree_at(topology.root);
     return {root.box, root.link};
 }

@@ -16,7 +16,8 @@ inline constexpr std::size_t bytes_per_piece = sizeof(Node) / 4;
 
 // Adds up to `most` pieces by splitting, while each saves more than `least_saving` of area. Returns
 // the area saved.
-double split_pieces(std::vector<Piece>& pieces, std::size_t most, double least_saving);
+double split_pieces(std::vector<Piece>& pieces, std::size_t most, double least_saving,
+                    unsigned threads);
 
 // Gives the share of its area that a piece saves if it is halved, and its halves are, so many
 // times.
@@ -26,6 +27,6 @@ Topology topology_over(std::span<const Piece> pieces, unsigned threads);
 
 // Writes the nodes from `nodes_at` bytes into the tree's memory. Returns the root's link and box.
 Piece fit_over(std::span<const Piece> pieces, const Topology& topology, Kind kind_of_nodes,
-               std::byte* tree, std::size_t nodes_at);
+               std::byte* tree, std::size_t nodes_at, unsigned threads);
 
 }  // namespace raypick::bvh

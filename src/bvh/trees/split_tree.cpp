@@ -72,14 +72,15 @@ void add_split_tree(MeshTree& tree, std::size_t triangle_count, unsigned threads
         tree.leaf_area <= least_overlap * half_area(tree.bounds) || !may_save_enough(tree))
         return;
     std::vector<Piece> pieces = leaves_by_area(tree, 0);
-    const double saved = split_pieces(pieces, most_pieces - pieces.size(),
-                                      tree.leaf_area / static_cast<double>(4 * most_pieces));
+    const double saved =
+        split_pieces(pieces, most_pieces - pieces.size(),
+                     tree.leaf_area / static_cast<double>(4 * most_pieces), threads);
     if (saved < least_saved_share * tree.leaf_area) return;
     const Topology topology = topology_over(pieces, threads);
     const std::size_t nodes_at = tree.memory.size();
     if (make_room_for_nodes(tree, topology.nodes.size(), most_bytes))
         tree.ray_root =
-            fit_over(pieces, topology, Kind::mesh_node, tree.memory.data(), nodes_at).link;
+            fit_over(pieces, topology, Kind::mesh_node, tree.memory.data(), nodes_at, threads).link;
 }
 
 }  // namespace raypick::bvh

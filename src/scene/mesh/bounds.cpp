@@ -13,7 +13,7 @@ namespace {
 
 using Corners = std::array<glm::dvec3, 3>;
 
-constexpr std::size_t items_per_box = 1 << 16;
+constexpr std::size_t items_per_box = 1 << 14;
 
 // The box around all the vertices, or an empty one if any is not finite. Four vertices are twelve
 // independent lanes, which compilers vectorise.
@@ -41,6 +41,15 @@ Aabb box_of_all(const Number* numbers, std::size_t vertex_count) {
         box.max[axis] = std::max<double>(box.max[axis], high[lane]);
     }
     return box;
+}
+
+bool holds(const Aabb& box, const Corners& p) {
+    bool inside = true;
+    for (int axis = 0; axis < 3; ++axis) {
+        inside &= std::min({p[0][axis], p[1][axis], p[2][axis]}) >= box.min[axis];
+        inside &= std::max({p[0][axis], p[1][axis], p[2][axis]}) <= box.max[axis];
+    }
+    return inside;
 }
 
 void take_in(Aabb& box, const Corners& p) {
@@ -73,7 +82,7 @@ Aabb box_of_triangles(const MeshState& mesh, unsigned threads, const Wanted& wan
             Aabb box;
             for (std::size_t i = begin; i < end; ++i) {
                 const Corners corners = corners_of(mesh, i);
-                if (wanted(corners)) take_in(box, corners);
+                if (!holds(box, corners) && wanted(corners)) take_in(box, corners);
             }
             return box;
         }));
@@ -107,14 +116,17 @@ bool has_offset(const Aabb& bounds) {
 // A box around one that has no offset has none either. So for most meshes, a few triangles settle
 // it.
 bool surely_has_no_offset(const MeshState& mesh) {
+    if (has_offset(mesh.bounds)) return false;
     constexpr std::size_t samples = 64;
     const std::size_t count = mesh.triangles->size();
     Aabb box;
     for (std::size_t i = 0; i < count; i += count / samples + 1) {
         const Corners corners = corners_of(mesh, i);
-        if (has_area(corners)) take_in(box, corners);
+        if (holds(box, corners) || !has_area(corners)) continue;
+        take_in(box, corners);
+        if (!has_offset(box)) return true;
     }
-    return !box.empty() && !has_offset(box);
+    return false;
 }
 
 }  // namespace

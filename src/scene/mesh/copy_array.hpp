@@ -13,6 +13,9 @@
 
 namespace raypick::detail {
 
+// A thread copies this many elements at a time.
+inline constexpr std::size_t elements_per_copy = 1 << 15;
+
 // Copying a very large array takes long enough to be worth cancelling, which happens between runs.
 inline void in_runs(std::size_t count,
                     base::FunctionRef<void(std::size_t begin, std::size_t end)> body) {
@@ -20,7 +23,8 @@ inline void in_runs(std::size_t count,
 }
 
 template <class T>
-base::Buffer<T> copy_of(const Strided<T>& array, const std::string& what, std::size_t spare = 0) {
+base::Buffer<T> copy_of(const Strided<T>& array, const std::string& what, std::size_t spare = 0,
+                        unsigned threads = 1) {
     if (array.count != 0 && array.data == nullptr) {
         throw Error(ErrorCode::invalid_argument,
                     "the " + std::to_string(array.count) + " " + what + " are at a null pointer");
@@ -32,14 +36,15 @@ base::Buffer<T> copy_of(const Strided<T>& array, const std::string& what, std::s
     }
     base::Buffer<T> copy(array.count + spare);
     const auto* bytes = static_cast<const std::byte*>(array.data);
-    in_runs(array.count, [&](std::size_t begin, std::size_t end) {
-        if (array.stride == sizeof(T)) {
-            std::memcpy(&copy[begin], bytes + begin * sizeof(T), (end - begin) * sizeof(T));
-        } else {
-            for (std::size_t i = begin; i < end; ++i)
-                std::memcpy(&copy[i], bytes + i * array.stride, sizeof(T));
-        }
-    });
+    base::parallel_for(
+        array.count, elements_per_copy, threads, [&](std::size_t begin, std::size_t end) {
+            if (array.stride == sizeof(T)) {
+                std::memcpy(&copy[begin], bytes + begin * sizeof(T), (end - begin) * sizeof(T));
+            } else {
+                for (std::size_t i = begin; i < end; ++i)
+                    std::memcpy(&copy[i], bytes + i * array.stride, sizeof(T));
+            }
+        });
     std::fill_n(copy.data() + array.count, spare, T(0));
     return copy;
 }

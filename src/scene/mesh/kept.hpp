@@ -24,6 +24,8 @@ public:
         return value_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
     }
 
+    [[nodiscard]] bool is_known() const { return value_.load() != nullptr; }
+
 private:
     mutable std::atomic<const T*> value_ = nullptr;
 };

@@ -92,7 +92,7 @@ std::size_t Mesh::count_open_edges() const {
 
 bool Mesh::is_closed() const { return count_open_edges() == 0; }
 
-std::size_t Mesh::tree_bytes() const { return state_->tree.memory.size(); }
+std::size_t Mesh::tree_bytes() const { return detail::built_tree(*state_).memory.size(); }
 
 std::size_t Mesh::source_bytes() const {
     return float_positions().size_bytes() + double_positions().size_bytes() +

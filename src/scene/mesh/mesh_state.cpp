@@ -5,6 +5,7 @@
 #include <numeric>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
@@ -16,21 +17,27 @@
 namespace raypick::detail {
 namespace {
 
-constexpr std::size_t vertices_per_task = 1 << 15;
+constexpr std::size_t vertices_per_task = 1 << 13;
+
+// A smaller mesh cannot keep the threads busy by itself.
+constexpr std::size_t least_built_at_once = 1 << 15;
 
 template <class T>
-SharedArray<T> copy_attribute(const Strided<T>& array, const std::string& what,
-                              std::size_t vertex_count) {
-    if (array.count != 0) base::check_same_size(array.count, what, vertex_count, "vertices");
-    return std::make_shared<base::Buffer<T>>(copy_of(array, what));
+SharedArray<T> copy_attribute(const Strided<T>& array, const char* what, std::size_t vertex_count,
+                              unsigned threads) {
+    static const SharedArray<T> none = std::make_shared<base::Buffer<T>>();
+    if (array.count == 0) return none;
+    base::check_same_size(array.count, what, vertex_count, "vertices");
+    return std::make_shared<base::Buffer<T>>(copy_of(array, what, 0, threads));
 }
 
-void copy_positions(MeshState& mesh, const Positions& positions) {
+void copy_positions(MeshState& mesh, const Positions& positions, unsigned threads) {
     mesh.vertex_count = count_of(positions);
     if (const auto* floats = std::get_if<Strided<glm::vec3>>(&positions)) {
-        mesh.float_positions = copy_of(*floats, "positions", 1);
+        mesh.float_positions = copy_of(*floats, "positions", 1, threads);
     } else {
-        mesh.double_positions = copy_of(std::get<Strided<glm::dvec3>>(positions), "positions");
+        mesh.double_positions =
+            copy_of(std::get<Strided<glm::dvec3>>(positions), "positions", 0, threads);
     }
 }
 
@@ -80,31 +87,34 @@ void copy_corners(const Indices& indices, std::size_t begin, std::size_t end,
         indices);
 }
 
-void copy_triangles(MeshState& mesh, const Indices& indices, std::size_t count) {
+void copy_triangles(MeshState& mesh, const Indices& indices, std::size_t count, unsigned threads) {
     auto triangles = std::make_shared<base::Buffer<glm::uvec3>>(count);
     auto* corners = reinterpret_cast<std::uint32_t*>(triangles->data());
     const std::size_t vertex_count = mesh.vertex_count;
-    const base::Buffer<bool> used(vertex_count);
-    std::fill_n(used.data(), vertex_count, false);
-    in_runs(count, [&](std::size_t begin, std::size_t end) {
-        copy_corners(indices, begin, end, corners);
-        bool* const is_used = used.data();
-        for (std::size_t i = 3 * begin; i < 3 * end; ++i) {
-            if (corners[i] >= vertex_count) {
-                throw Error(ErrorCode::out_of_range,
-                            "triangle " + std::to_string(i / 3) + " has the index " +
-                                std::to_string(corners[i]) + ", but there are only " +
-                                std::to_string(vertex_count) + " vertices");
-            }
-            is_used[corners[i]] = true;
-        }
-    });
-    mesh.uses_every_vertex = std::count(used.data(), used.data() + vertex_count, false) == 0;
+    // The last flag stands for every index that is out of range.
+    std::vector<std::atomic<bool>> used(vertex_count + 1);
+    base::parallel_for(
+        count, elements_per_copy / 2, threads, [&](std::size_t begin, std::size_t end) {
+            copy_corners(indices, begin, end, corners);
+            std::atomic<bool>* const is_used = used.data();
+            const std::size_t last = vertex_count;
+            for (const std::size_t vertex : std::span(corners + 3 * begin, corners + 3 * end))
+                is_used[std::min(vertex, last)].store(true, std::memory_order_relaxed);
+        });
+    if (used.back()) {
+        const std::uint32_t* bad = std::find_if(corners, corners + 3 * count,
+                                                [&](std::uint32_t i) { return i >= vertex_count; });
+        throw Error(ErrorCode::out_of_range, "triangle " + std::to_string((bad - corners) / 3) +
+                                                 " has the index " + std::to_string(*bad) +
+                                                 ", but there are only " +
+                                                 std::to_string(vertex_count) + " vertices");
+    }
+    mesh.uses_every_vertex = std::find(used.begin(), used.end(), false) == used.end() - 1;
     mesh.triangles = std::move(triangles);
 }
 
-void set_tree(MeshState& mesh, const MeshState& source, const bvh::Topology* topology,
-              unsigned threads) {
+bvh::MeshTree make_tree(const MeshState& mesh, const MeshState& source,
+                        const bvh::Topology* topology, unsigned threads) {
     const auto source_corners = [&](std::uint32_t triangle) {
         const auto [a, b, c] = corners_of(source, triangle);
         return bvh::DoubleTriangle{{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}};
@@ -124,13 +134,27 @@ void set_tree(MeshState& mesh, const MeshState& source, const bvh::Topology* top
                            });
         view.vertices = stored[0].data();
     }
-    mesh.tree = topology != nullptr
-                    ? bvh::fit_tree(*topology, view, threads)
-                    : bvh::fit_tree(bvh::build_mesh_topology(view, mesh.triangles->size(), threads),
-                                    view, threads);
+    return topology != nullptr
+               ? bvh::fit_tree(*topology, view, threads)
+               : bvh::fit_tree(bvh::build_mesh_topology(view, mesh.triangles->size(), threads),
+                               view, threads);
+}
+
+const bvh::MeshTree& keep_tree(const MeshState& mesh, const bvh::Topology* topology,
+                               unsigned threads) {
+    return mesh.tree.get([&] {
+        const base::StandardRounding rounding;
+        bvh::MeshTree tree = make_tree(mesh, mesh, topology, threads);
+        bvh::add_split_tree(tree, mesh.triangles->size(), threads);
+        return tree;
+    });
 }
 
 }  // namespace
+
+const bvh::MeshTree& built_tree(const MeshState& mesh, unsigned threads) {
+    return keep_tree(mesh, nullptr, threads);
+}
 
 std::shared_ptr<const MeshState> make_mesh_state(const MeshArrays& arrays,
                                                  const bvh::Topology* topology) {
@@ -141,20 +165,22 @@ std::shared_ptr<const MeshState> make_mesh_state(const MeshArrays& arrays,
                                              std::to_string(triangle_count) + " triangles once");
     }
     auto mesh = std::make_shared<MeshState>();
-    copy_positions(*mesh, arrays.positions);
-    copy_triangles(*mesh, arrays.indices, triangle_count);
-    mesh->normals = copy_attribute(arrays.normals, "normals", mesh->vertex_count);
-    mesh->texcoords = copy_attribute(arrays.texcoords, "texture coordinates", mesh->vertex_count);
+    copy_positions(*mesh, arrays.positions, arrays.threads);
+    copy_triangles(*mesh, arrays.indices, triangle_count, arrays.threads);
+    mesh->normals = copy_attribute(arrays.normals, "normals", mesh->vertex_count, arrays.threads);
+    mesh->texcoords =
+        copy_attribute(arrays.texcoords, "texture coordinates", mesh->vertex_count, arrays.threads);
     if (!arrays.cutouts.empty()) {
         mesh->cutouts =
             make_cutouts(arrays.cutouts, *mesh,
                          copy_attribute(arrays.cutout_texcoords, "cut-outs' texture coordinates",
-                                        mesh->vertex_count),
+                                        mesh->vertex_count, arrays.threads),
                          arrays.threads);
     }
     set_bounds(*mesh, arrays.threads);
-    set_tree(*mesh, *mesh, topology, arrays.threads);
-    bvh::add_split_tree(mesh->tree, triangle_count, arrays.threads);
+    if (topology != nullptr || triangle_count >= least_built_at_once ||
+        base::thread_count(arrays.threads) == 1)
+        keep_tree(*mesh, topology, arrays.threads);
     mesh->is_new = topology == nullptr;
     return mesh;
 }
@@ -166,16 +192,18 @@ std::shared_ptr<const MeshState> deform_mesh_state(const MeshState& original,
     const base::StandardRounding rounding;
     base::check_same_size(count_of(positions), "positions", original.vertex_count, "vertices");
     auto mesh = std::make_shared<MeshState>();
-    copy_positions(*mesh, positions);
+    copy_positions(*mesh, positions, threads);
     mesh->triangles = original.triangles;
     mesh->uses_every_vertex = original.uses_every_vertex;
-    mesh->normals = normals.count != 0 ? copy_attribute(normals, "normals", mesh->vertex_count)
-                                       : original.normals;
+    mesh->normals = normals.count != 0
+                        ? copy_attribute(normals, "normals", mesh->vertex_count, threads)
+                        : original.normals;
     mesh->texcoords = original.texcoords;
     mesh->cutouts = original.cutouts;
     set_bounds(*mesh, threads);
-    const bvh::Topology topology = bvh::topology_of(original.tree);
-    set_tree(*mesh, source != nullptr ? *source : *mesh, &topology, threads);
+    const bvh::Topology topology = bvh::topology_of(built_tree(original, threads));
+    mesh->tree.get(
+        [&] { return make_tree(*mesh, source != nullptr ? *source : *mesh, &topology, threads); });
     return mesh;
 }
 

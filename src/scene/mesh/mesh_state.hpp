@@ -37,7 +37,10 @@ struct MeshState {
     // This holds every triangle that has area. It is `bounds` again if the offset is zero.
     Aabb stored_bounds;
     glm::dvec3 offset{0, 0, 0};
-    bvh::MeshTree tree;
+
+    // A small mesh leaves its tree to the first commit, which builds many at once. `built_tree`
+    // gives it.
+    Kept<bvh::MeshTree> tree;
 
     // The mesh's tree was built for it, not fitted, and no scene has committed it yet.
     mutable std::atomic<bool> is_new = false;
@@ -48,6 +51,9 @@ struct MeshState {
 };
 
 inline const MeshState& state_of(const Mesh& mesh) { return *Access::state(mesh); }
+
+// Builds the tree if that has not been done.
+const bvh::MeshTree& built_tree(const MeshState& mesh, unsigned threads = 1);
 
 // A mesh from checked copies of the arrays, with a new tree or, if there is one, this topology.
 std::shared_ptr<const MeshState> make_mesh_state(const MeshArrays& arrays,

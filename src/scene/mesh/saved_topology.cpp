@@ -17,7 +17,7 @@ static_assert(bvh::node_width == 8 && bvh::leaf_size == 8, "a change needs a new
 }  // namespace
 
 std::vector<std::uint32_t> topology_words(const Mesh& mesh) {
-    const bvh::Topology topology = bvh::topology_of(state_of(mesh).tree);
+    const bvh::Topology topology = bvh::topology_of(built_tree(state_of(mesh)));
     std::vector<std::uint32_t> words{topology.root,
                                      static_cast<std::uint32_t>(topology.nodes.size())};
     words.reserve(topology_header +

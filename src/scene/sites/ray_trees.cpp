@@ -27,7 +27,7 @@ std::size_t newly_built(const ObjectTable& objects, std::span<const std::uint32_
         if (!belongs_in_tree(object)) continue;
         const MeshState& mesh = state_of(object.mesh);
         if (!object.old_point) ++count;
-        if (mesh.is_new.load() && mesh.is_new.exchange(false)) count += mesh.tree.leaf_count;
+        if (mesh.is_new.load() && mesh.is_new.exchange(false)) count += built_tree(mesh).leaf_count;
     }
     return count;
 }

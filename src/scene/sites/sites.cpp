@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/cancel.hpp"
+#include "base/parallel.hpp"
 #include "bvh/trees/pieces.hpp"
 #include "scene/mesh/mesh_state.hpp"
 #include "scene/sites/site_centres.hpp"
@@ -39,7 +40,7 @@ bvh::Member member_of(const ObjectTable& objects, std::uint32_t index, const bvh
     const Object& object = objects[index];
     const bvh::Instance& instance = objects.instance(index);
     bvh::Member member{index, top_level_boxes(object.placement, instance, centre).tight};
-    const bvh::MeshTree& tree = state_of(object.mesh).tree;
+    const bvh::MeshTree& tree = built_tree(state_of(object.mesh));
     if (object.placement.flattened || !is_worth_opening(tree) || !has_moderate_scale(instance))
         return member;
     member.tree = &tree;
@@ -62,11 +63,11 @@ Survey survey_meshes(const ObjectTable& objects) {
     base::CancelCheck cancel_check;
     for (std::size_t index = 0; index < objects.size(); ++index, cancel_check.step()) {
         const MeshState& mesh = state_of(objects[index].mesh);
-        if (!belongs_in_tree(objects[index]) || !is_worth_opening(mesh.tree)) continue;
+        if (!belongs_in_tree(objects[index]) || !is_worth_opening(built_tree(mesh))) continue;
         const std::size_t use = ++uses[&mesh];
-        if (use == 1) taken += mesh.tree.memory.size();
+        if (use == 1) taken += built_tree(mesh).memory.size();
         if (use > most_counted_uses) continue;
-        survey.leaves += mesh.tree.leaf_count;
+        survey.leaves += built_tree(mesh).leaf_count;
         allowed += std::uint64_t{bvh::most_bytes_per_triangle} * mesh.triangles->size();
     }
     survey.spare_bytes = base::clamped_size(allowed - std::min(taken, allowed));
@@ -89,7 +90,7 @@ std::shared_ptr<const Sites> make_sites(const ObjectTable& objects,
         const std::size_t site =
             nearest_centre(centres, inner_point(object.placement, objects.instance(index)));
         indices[site].push_back(index);
-        const bvh::MeshTree& tree = state_of(object.mesh).tree;
+        const bvh::MeshTree& tree = built_tree(state_of(object.mesh));
         if (!is_worth_opening(tree)) continue;
         leaves[site] += tree.leaf_count;
         all_leaves += tree.leaf_count;
@@ -100,12 +101,11 @@ std::shared_ptr<const Sites> make_sites(const ObjectTable& objects,
         if (sites.size() > 1) sites[i].objects = tree_of(objects, indices[i], centres[i], threads);
         // Rays enter an only object together, which costs less than any way into a merged tree.
         if (!may_merge || indices[i].size() < 2) continue;
-        std::vector<bvh::Member> members;
-        members.reserve(indices[i].size());
-        for (const std::uint32_t index : indices[i]) {
-            cancel_check.step();
-            members.push_back(member_of(objects, index, centres[i]));
-        }
+        std::vector<bvh::Member> members(indices[i].size());
+        base::parallel_for(members.size(), 256, threads, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t j = begin; j < end; ++j)
+                members[j] = member_of(objects, indices[i][j], centres[i]);
+        });
         const double share = static_cast<double>(leaves[i]) / static_cast<double>(all_leaves);
         sites[i].merged = bvh::merge(
             members, static_cast<std::size_t>(share * static_cast<double>(spare_bytes)), threads);

@@ -70,7 +70,7 @@ TEST_CASE("awkward meshes give trees within the depth limit that hold each trian
     for (const scenes::Shape& shape :
          {scenes::copies(5000), scenes::progression(5000), scenes::stadium(10),
           scenes::damaged_soup(5000), scenes::slivers(5000), cluttered()}) {
-        CHECK(bvh::is_valid(bvh::topology_of(detail::state_of(shape.mesh()).tree),
+        CHECK(bvh::is_valid(bvh::topology_of(built_tree(detail::state_of(shape.mesh()))),
                             shape.triangles.size()));
     }
 }
@@ -78,7 +78,7 @@ TEST_CASE("awkward meshes give trees within the depth limit that hold each trian
 TEST_CASE("rays meet only the first leaf of a triangle's copies") {
     for (const int count : {200, 5000, 70001}) {
         const Mesh mesh = scenes::copies(count).mesh();
-        const bvh::MeshTree& tree = detail::state_of(mesh).tree;
+        const bvh::MeshTree& tree = built_tree(detail::state_of(mesh));
         CHECK(leaves_under(tree.memory.data(), tree.ray_root) == 1);
     }
 }
