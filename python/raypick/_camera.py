@@ -33,8 +33,6 @@ LensModel = Literal["pinhole", "fisheye"]
 _LENS_MODELS = get_args(LensModel)
 _CONTAINMENTS = np.array(["outside", "crossing", "inside"])
 
-_ENDS_EARLY = "folds back inside the image, and the pixels beyond that will miss"
-
 _VECTORS = ("eye", "target", "up", "position")
 _LENS = ("distortion", "model")
 _MATRIX_SIZES = {"view": 4, "projection": 4, "view_projection": 4, "extrinsics": 4, "intrinsics": 3}
@@ -191,7 +189,7 @@ class Camera:
         fields |= _image(width, height, near_plane, far_plane)
         camera = _from_description("opencv", fields | lens)
         if camera.lens_ends_in_image:
-            _errors.warn(f"the lens {_ENDS_EARLY}")
+            _errors.warn(_native.lens_folds_back())
         return camera
 
     @staticmethod
@@ -407,7 +405,7 @@ def load_colmap(folder: FilePath) -> dict[str, Camera]:
     images = _native.load_colmap(_convert.file_path(folder))
     cameras = {os.fsdecode(name): _wrap_camera(camera) for name, camera in images}
     if name := next((name for name, each in cameras.items() if each.lens_ends_in_image), None):
-        _errors.warn(f"the lens of {name!r} {_ENDS_EARLY}")
+        _errors.warn(f"{name!r}: {_native.lens_folds_back()}")
     return cameras
 
 
@@ -449,20 +447,11 @@ def _make(kind: str, fields: dict[str, Any]) -> _native.Camera:
 def _lens(distortion: ArrayLike | None, model: str) -> dict[str, object]:
     number = _convert.choice(model, "model", _LENS_MODELS)
     given = np.zeros(4) if distortion is None else _convert.numbers(distortion, "distortion")
-    # OpenCV gives a row or a column, which may end in the zeros of terms that were not fitted.
+    # OpenCV gives a row or a column.
     if given.size not in given.shape:
         raise _convert.wrong_shape("distortion", given.shape, "n")
-    given = _convert.packed(given.ravel(), np.float64)
-    if model == "fisheye" and given.size != 4:
-        message = f"a fisheye's distortion is k1, k2, k3, k4, not {given.size} numbers"
-        raise Error(message, "size_mismatch")
-    if given.size not in (4, 5, 8, 12, 14):
-        message = f"distortion is k1, k2, p1, p2[, k3[, k4, k5, k6]], not {given.size} numbers"
-        raise Error(message, "size_mismatch")
-    if given[8:].any():
-        raise Error("distortion has thin prism or tilt terms, which raypick lacks", "unsupported")
-    # Adding zero makes -0 the same lens as 0.
-    return {"distortion": np.append(given, np.zeros(4))[:8] + 0.0, "model": number}
+    full = _native.full_distortion(number, _convert.packed(given.ravel(), np.float64))
+    return {"distortion": _convert.doubles_from(full, 8), "model": number}
 
 
 def _to_native(name: str, value: Any) -> object:

@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/string.h>
 
+#include "io/camera/lens_rules.hpp"
 #include "io/default_up.hpp"
 #include "module.hpp"
 #include "raypick/frustum.hpp"
@@ -190,6 +191,10 @@ void bind_camera(nb::module_& module) {
             named.append(nb::make_tuple(bytes_from(image.name), image.camera));
         return named;
     });
+    module.def("full_distortion", [](int model, std::span<const double> coefficients) {
+        return bytes_of(io::lens_from(static_cast<LensModel>(model), coefficients).distortion);
+    });
+    module.def("lens_folds_back", [] { return io::lens_folds_back; });
     module.def("default_up", io::default_up);
     module.def("angles_from_direction", [](const glm::dvec3& direction) {
         const Angles angles = angles_from_direction(direction);

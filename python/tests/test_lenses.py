@@ -78,11 +78,17 @@ def test_coefficients_may_have_the_shape_that_calibration_gives():
     assert photo([DISTORTIONS[1]]) == photo(DISTORTIONS[1])
     assert photo(np.array(FISHEYES[1])[:, None], "fisheye") == photo(FISHEYES[1], "fisheye")
     assert not photo(np.zeros((1, 5))).has_lens
+    assert photo((0.1, -0.0, *[0] * 12)) == photo((0.1, 0, 0, 0))
 
 
 @pytest.mark.parametrize(
     ("distortion", "model"),
-    [((0.1,), "pinhole"), ((0.1,) * 5, "fisheye"), ((np.nan,) * 4, "pinhole")],
+    [
+        ((0.1,), "pinhole"),
+        ((0.1,) * 5, "fisheye"),
+        ((np.nan,) * 4, "pinhole"),
+        ((0.1,) * 12, "pinhole"),
+    ],
 )
 def test_bad_coefficients_are_refused(distortion, model):
     with pytest.raises(raypick.Error, match="distortion"):

@@ -12,6 +12,7 @@
 #include "cli/models.hpp"
 #include "cli/values.hpp"
 #include "cli/visible_model.hpp"
+#include "io/camera/lens_rules.hpp"
 #include "io/default_up.hpp"
 #include "io/printable.hpp"
 #include "pick/camera/view_fit.hpp"
@@ -75,8 +76,7 @@ Camera colmap_camera(const CameraArguments& arguments) {
     const std::vector<io::ColmapImage> images = io::load_colmap(folder);
     for (const io::ColmapImage& image : images) {
         if (image.name != arguments.image) continue;
-        if (image.camera.lens_ends_in_image())
-            print_warning("the lens folds back inside the image, and the pixels beyond will miss");
+        if (image.camera.lens_ends_in_image()) print_warning(io::lens_folds_back);
         return image.camera;
     }
     throw Error(

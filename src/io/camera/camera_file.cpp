@@ -11,6 +11,7 @@
 
 #include "base/rounding.hpp"
 #include "io/bad_file.hpp"
+#include "io/camera/lens_rules.hpp"
 #include "io/default_up.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
@@ -179,7 +180,7 @@ glm::dmat4 read_pose(const JsonValue& json, Order other, Notes& notes) {
     return follows_other ? transposed : read;
 }
 
-// OpenCV gives the coefficients as a row or a column, and may end them with terms that are zero.
+// OpenCV gives the coefficients as a row or a column.
 std::vector<double> read_coefficients(const JsonValue& json) {
     if (is_flat(json.required())) return json.numbers();
     if (json.size() == 1) return json.item(0).numbers();
@@ -209,24 +210,14 @@ Lens read_lens(CameraKeys& keys) {
     const std::string name = lower_case(model.text_or("pinhole"));
     if (name != "pinhole" && name != "fisheye")
         model.fail(fmt::format(R"({} is neither "pinhole" nor "fisheye")", excerpt(name)));
-    Lens lens{name == "fisheye" ? LensModel::fisheye : LensModel::pinhole};
-    if (!list) return lens;
-
-    const std::vector<double> given = read_coefficients(list);
-    const std::size_t count = given.size();
-    if (lens.model == LensModel::fisheye && count != 4)
-        list.fail(fmt::format("a fisheye has k1, k2, k3, k4, not {} numbers", count));
-    if (count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
-        list.fail(
-            fmt::format("it must be k1, k2, p1, p2[, k3[, k4, k5, k6]], not {} numbers", count));
-    for (std::size_t i = 0; i < count; ++i) {
-        if (i < lens.distortion.size()) {
-            lens.distortion[i] = given[i];
-        } else if (given[i] != 0) {
-            list.fail("it has thin prism or tilt terms, which raypick lacks");
-        }
+    const LensModel kind = name == "fisheye" ? LensModel::fisheye : LensModel::pinhole;
+    if (!list) return {kind};
+    const std::vector<double> coefficients = read_coefficients(list);
+    try {
+        return lens_from(kind, coefficients);
+    } catch (const Error& error) {
+        list.fail(error.what());
     }
-    return lens;
 }
 
 bool is_distorted(const CameraDescription& description) {
@@ -356,11 +347,8 @@ CameraFile parse_camera(std::string_view text, const std::string& name) {
             means_a_lens ? R"(; to apply distortion, give it as "lens", beside "intrinsics")"
                          : ""));
     }
-    if (file.camera.lens_ends_in_image()) {
-        file.notes.push_back(fmt::format(
-            "{}: the lens folds back inside the image, and the pixels beyond that will miss",
-            name));
-    }
+    if (file.camera.lens_ends_in_image())
+        file.notes.push_back(fmt::format("{}: {}", name, lens_folds_back));
     if (const Camera& camera = file.camera; camera.has_aspect_mismatch()) {
         file.notes.push_back(fmt::format(
             "{}: the projection's aspect ratio is {:.4g}, but that of {}x{} is {:.4g}; the matrix "
