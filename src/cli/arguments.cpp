@@ -135,7 +135,7 @@ Query make_query(const FilterArguments& filters, unsigned threads) {
 
 Option add_query_file_options(Options& options, QueryFileArguments& file, const char* name,
                               std::string_view contents) {
-    const Option path = options.file(
+    const Option path = options.input_file(
         name, "FILE", "CSV or .npy of " + std::string(contents) + "; - is stdin", file.path);
     options.choice<io::DecimalMark>(
         "--decimal", {{"point", io::DecimalMark::point}, {"comma", io::DecimalMark::comma}},

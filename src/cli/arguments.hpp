@@ -23,6 +23,7 @@ enum class Backend { raypick, embree };
 // Every command's arguments derive from these.
 struct CommonArguments {
     std::vector<std::filesystem::path> models;
+    std::vector<std::filesystem::path> other_inputs;  // Among these, "-" is standard input.
     bool allow_outside_files = false;
     bool keep_units_and_axes = false;
     std::uint32_t memory_limit_mib = 0;

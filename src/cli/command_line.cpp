@@ -163,6 +163,13 @@ Option Options::file(const char* names, std::string_view form, std::string_view 
                  [&target](std::string_view text) { target = base::path_of(text); });
 }
 
+Option Options::input_file(const char* names, std::string_view form, std::string_view help,
+                           std::filesystem::path& target) {
+    return value(names, form, help, [&target, inputs = inputs_](std::string_view text) {
+        target = inputs->emplace_back(base::path_of(text));
+    });
+}
+
 Request parse_command_line(std::span<const Command> commands, std::vector<std::string> words) {
     CLI::App program("raypick finds what pixels and rays hit in 3D models, fast and exactly.",
                      "raypick");

@@ -52,6 +52,13 @@ public:
     Option value(const char* names, std::string_view form, std::string_view help, Store store);
     Option file(const char* names, std::string_view form, std::string_view help,
                 std::filesystem::path& target);
+    // The same for a file that the command reads. If it is given, it is added to `inputs`.
+    Option input_file(const char* names, std::string_view form, std::string_view help,
+                      std::filesystem::path& target);
+
+    // No output may replace these files. The list must be set before any input is declared.
+    void list_inputs_in(std::vector<std::filesystem::path>& inputs) { inputs_ = &inputs; }
+    [[nodiscard]] std::vector<std::filesystem::path>& inputs() const { return *inputs_; }
 
     // The value is one of the words, and `target` gets what that word means.
     template <class Meaning, class Target>
@@ -72,6 +79,7 @@ public:
 private:
     CLI::App* command_;
     const char* heading_ = "Options";
+    std::vector<std::filesystem::path>* inputs_ = nullptr;
 };
 
 struct Command {

@@ -12,6 +12,7 @@
 #include "cli/models.hpp"
 #include "cli/values.hpp"
 #include "cli/visible_model.hpp"
+#include "io/camera/colmap.hpp"
 #include "io/camera/lens_rules.hpp"
 #include "io/default_up.hpp"
 #include "io/printable.hpp"
@@ -72,7 +73,7 @@ double parse_fov(std::string_view text) {
 }
 
 Camera colmap_camera(const CameraArguments& arguments) {
-    const std::filesystem::path folder = arguments.colmap.images.parent_path();
+    const std::filesystem::path& folder = arguments.colmap_folder;
     const std::vector<io::ColmapImage> images = io::load_colmap(folder);
     for (const io::ColmapImage& image : images) {
         if (image.name != arguments.image) continue;
@@ -113,10 +114,15 @@ std::vector<Option> add_camera_options(Options& options, CameraArguments& camera
     const Option size = options.value("--size", "WxH", "In pixels (default: 1920x1080)",
                                       [&](auto text) { camera.size = parse_size(text); });
     Option file =
-        options.file("--camera", "FILE.json",
-                     "Matrices, or OpenCV intrinsics and extrinsics, instead", camera.file);
+        options.input_file("--camera", "FILE.json",
+                           "Matrices, or OpenCV intrinsics and extrinsics, instead", camera.file);
     Option colmap = options.value("--colmap", "FOLDER", "A COLMAP model, instead",
-                                  [&](auto text) { camera.colmap = io::find_colmap_files(text); });
+                                  [&camera, &inputs = options.inputs()](auto text) {
+                                      const io::ColmapFiles files =
+                                          io::find_colmap_files(base::path_of(text));
+                                      inputs.insert(inputs.end(), {files.cameras, files.images});
+                                      camera.colmap_folder = files.images.parent_path();
+                                  });
     Option image = options.value("--image", "NAME", "The image of that model whose camera it is",
                                  [&](auto text) { camera.image = text; });
     target.needs(eye);

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "cli/command_line.hpp"
-#include "io/camera/colmap.hpp"
 #include "raypick/camera.hpp"
 #include "raypick/scene.hpp"
 
@@ -17,7 +16,7 @@ namespace raypick::cli {
 
 struct CameraArguments {
     std::filesystem::path file;
-    io::ColmapFiles colmap;
+    std::filesystem::path colmap_folder;
     std::string image;
     bool panorama = false;
     std::optional<glm::dvec3> eye;
@@ -28,12 +27,6 @@ struct CameraArguments {
     double near_plane = 0;
     double far_plane = std::numeric_limits<double>::infinity();
     std::optional<glm::ivec2> size;
-
-    // Lists the files that the camera may be read from, and a command's `other` input.
-    [[nodiscard]] std::vector<std::filesystem::path> input_files(
-        const std::filesystem::path& other = {}) const {
-        return {other, file, colmap.cameras, colmap.images};
-    }
 };
 
 // Returns the options that it added.

@@ -33,6 +33,8 @@ def test_an_input_is_never_replaced(raypick):
         "render floor.obj --camera in.png -o",
         "select floor.obj --lasso in.png -o",
         "nearest floor.obj --points in.png -o",
+        "exposure floor.obj --points in.png --directions - -o",
+        "exposure floor.obj --points - --directions in.png -o",
         "verify floor.obj --rays in.png -o",
         "bench floor.obj --camera in.png -o",
         "info in.png -o",
@@ -41,6 +43,14 @@ def test_an_input_is_never_replaced(raypick):
 def test_every_command_keeps_its_inputs(raypick, line):
     Path("in.png").write_text("old")
     assert "would replace" in raypick.error(line, "./in.png", status=2)
+
+
+@pytest.mark.parametrize("name", ["cameras.txt", "images.txt"])
+def test_a_colmap_model_is_kept(raypick, name):
+    Path("cameras.txt").write_text("1 SIMPLE_PINHOLE 200 100 100 100 50\n")
+    Path("images.txt").write_text("1 1 0 0 0 0 0 0 1 a.jpg\n\n")
+    line = f"pick floor.obj --pixel 1,1 --colmap . --image a.jpg -o {name}"
+    assert "would replace" in raypick.error(line, status=2)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ ReportRow timing_row(const std::string& work, const oracle::Timing& timing) {
 }
 
 int run_bench(const BenchArguments& arguments) {
-    check_table_output(arguments, arguments.camera.input_files());
+    check_table_output(arguments);
     Output output(arguments.output);
     const io::Model model = load_models(arguments);
     oracle::Benchmark benchmark(

@@ -48,7 +48,7 @@ bool is_bad_ray(const Ray& ray) {
 int run_cast(const CastArguments& arguments) {
     if (arguments.all.wanted) refuse_embree(arguments);
     check_backend(arguments, arguments.filters);
-    check_table_output(arguments, {arguments.queries.path});
+    check_table_output(arguments);
     QueryStream<Ray> stream(arguments.queries, io::ray_columns, arguments.threads);
     Output output(arguments.output);
     const io::Model model = load_models(arguments, arguments.filters);

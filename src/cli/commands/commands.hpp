@@ -24,7 +24,10 @@ template <class Arguments>
 Command make_command(Command command, void (*add_options)(Options&, Arguments&),
                      int (*run)(const Arguments&)) {
     const auto arguments = std::make_shared<Arguments>();
-    command.add_options = [=](Options& options) { add_options(options, *arguments); };
+    command.add_options = [=](Options& options) {
+        options.list_inputs_in(arguments->other_inputs);
+        add_options(options, *arguments);
+    };
     command.run = [=] {
         set_quiet(arguments->quiet);
         return run(*arguments);

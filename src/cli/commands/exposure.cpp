@@ -35,8 +35,9 @@ void add_exposure_options(Options& options, ExposureArguments& arguments) {
     add_query_file_options(options, arguments.points, "--points", io::sensor_columns.synopsis)
         .required();
     options
-        .file("--directions", "FILE",
-              "CSV or .npy of dx,dy,dz[,weight], towards the sun or the sky", arguments.directions)
+        .input_file("--directions", "FILE",
+                    "CSV or .npy of dx,dy,dz[,weight], towards the sun or the sky",
+                    arguments.directions)
         .required();
     options.flag("--cosine", "Multiply each weight by its cosine to the normal", arguments.cosine);
     options.value("--max-distance", "D", "Nothing farther than this casts a shadow",
@@ -99,7 +100,7 @@ private:
 
 int run_exposure(const ExposureArguments& arguments) {
     refuse_embree(arguments);
-    check_table_output(arguments, {arguments.points.path, arguments.directions});
+    check_table_output(arguments);
     const Sky sky = read_sky(arguments);
     Sensors stream(arguments.points, io::sensor_columns, arguments.threads);
     Output output(arguments.output);

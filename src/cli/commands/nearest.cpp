@@ -64,7 +64,7 @@ void hint_at_open_meshes(const io::Model& model, std::uint32_t mask) {
 
 int run_nearest(const NearestArguments& arguments) {
     refuse_embree(arguments);
-    check_table_output(arguments, {arguments.queries.path});
+    check_table_output(arguments);
     QueryStream<glm::dvec3> stream(arguments.queries, io::point_columns, arguments.threads);
     Output output(arguments.output);
     const io::Model model = load_models(arguments, arguments.filters);

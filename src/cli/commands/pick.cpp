@@ -93,7 +93,7 @@ void check_pick_arguments(const PickArguments& arguments) {
     }
     if (arguments.all.wanted || arguments.radius_px || arguments.snap) refuse_embree(arguments);
     check_backend(arguments, arguments.filters);
-    check_table_output(arguments, arguments.camera.input_files(arguments.queries.path));
+    check_table_output(arguments);
     if (arguments.overlay.empty()) return;
     if (io::extension_of(arguments.overlay) != ".png") {
         throw UsageError("--overlay: the name must end in .png");
@@ -101,7 +101,7 @@ void check_pick_arguments(const PickArguments& arguments) {
     if (is_same_output(arguments.overlay, arguments.output)) {
         throw UsageError("--overlay and --output name the same file");
     }
-    check_files(arguments, arguments.overlay, arguments.camera.input_files(arguments.queries.path));
+    check_files(arguments, arguments.overlay);
 }
 
 std::vector<ResultColumn> pick_columns(const PickArguments& arguments) {

@@ -73,7 +73,7 @@ void report_rate(const RenderArguments& arguments, const Tracer& tracer, std::si
 
 int run_render(const RenderArguments& arguments) {
     check_backend(arguments, arguments.filters);
-    check_files(arguments, arguments.output, arguments.camera.input_files());
+    check_files(arguments, arguments.output);
     Output output = open_binary_output(arguments, {".png", ".npy"});
     const io::Model model =
         load_models(arguments, arguments.filters,

@@ -66,7 +66,7 @@ int run_select(const SelectArguments& arguments) {
         throw UsageError("--bounds-only excludes --triangles");
     }
     refuse_embree(arguments);
-    check_table_output(arguments, arguments.camera.input_files(arguments.lasso.path));
+    check_table_output(arguments);
     const Region region = read_region(arguments);
     Output output(arguments.output);
     const io::Model model = load_models(arguments, arguments.filters);

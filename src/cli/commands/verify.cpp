@@ -134,7 +134,7 @@ private:
 };
 
 int run_verify(const VerifyArguments& arguments) {
-    check_table_output(arguments, arguments.camera.input_files(arguments.queries.path));
+    check_table_output(arguments);
     std::optional<std::vector<Ray>> given;
     if (!arguments.queries.path.empty()) {
         QueryStream<Ray> stream(arguments.queries, io::ray_columns, arguments.threads);

@@ -56,13 +56,12 @@ void check_not_replaced(std::span<const std::filesystem::path> inputs,
     }
 }
 
-void check_files(const CommonArguments& arguments, const std::filesystem::path& output,
-                 const std::vector<std::filesystem::path>& other_inputs) {
-    if (std::count(other_inputs.begin(), other_inputs.end(), "-") > 1) {
+void check_files(const CommonArguments& arguments, const std::filesystem::path& output) {
+    if (std::count(arguments.other_inputs.begin(), arguments.other_inputs.end(), "-") > 1) {
         throw UsageError("only one file can come from standard input");
     }
     check_not_replaced(arguments.models, output);
-    for (const std::filesystem::path& input : other_inputs) {
+    for (const std::filesystem::path& input : arguments.other_inputs) {
         if (input == "-") {
             refuse_same(id_of_output(output), id_of_stream(stdin),
                         "that standard input comes from");
@@ -78,9 +77,8 @@ bool is_same_output(const std::filesystem::path& one, const std::filesystem::pat
     return base::is_same_place(one, other);
 }
 
-void check_table_output(const CommonArguments& arguments,
-                        const std::vector<std::filesystem::path>& other_inputs) {
-    check_files(arguments, arguments.output, other_inputs);
+void check_table_output(const CommonArguments& arguments) {
+    check_files(arguments, arguments.output);
     const std::string extension = io::extension_of(arguments.output);
     if (arguments.format && extension == ".npy") {
         throw UsageError("--format does not apply to an .npy file");

@@ -5,7 +5,6 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "cli/arguments.hpp"
 #include "cli/output/output.hpp"
@@ -16,18 +15,15 @@ namespace raypick::cli {
 void check_not_replaced(std::span<const std::filesystem::path> inputs,
                         const std::filesystem::path& output);
 
-// Does that for the models and the command's `other_inputs`, among which "-" is standard input. It
-// also throws if two of those are standard input.
-void check_files(const CommonArguments& arguments, const std::filesystem::path& output,
-                 const std::vector<std::filesystem::path>& other_inputs = {});
+// Does that for the models and the other inputs. It also throws if two of those are standard input.
+void check_files(const CommonArguments& arguments, const std::filesystem::path& output);
 
 // Whether two outputs lead to one file.
 bool is_same_output(const std::filesystem::path& one, const std::filesystem::path& other);
 
 // A command that writes a table calls this before it reads anything. It does `check_files`, and
 // refuses an output whose name promises another format, or one that cannot hold --material.
-void check_table_output(const CommonArguments& arguments,
-                        const std::vector<std::filesystem::path>& other_inputs = {});
+void check_table_output(const CommonArguments& arguments);
 
 // --format decides, or else the output's extension, or else whether the output is a terminal.
 TableFormat choose_format(const CommonArguments& arguments, const Output& output);
