@@ -48,8 +48,8 @@ set_source_files_properties(src/rays.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>
   SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(MAKE_DIRECTORY ${package_dir})
-file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/raypick
+file(MAKE_DIRECTORY ${package_dir}/_queries)
+file(GLOB_RECURSE package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/raypick
      raypick/*.py raypick/*.pyi raypick/py.typed)
 foreach(file IN LISTS package_files)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/raypick/${file} ${package_dir}/${file} SYMBOLIC)

@@ -19,7 +19,7 @@ from ._load_options import Split, load_options
 from ._mesh import Mesh
 from ._other_geometry import OtherGeometry, geometry_from
 from ._points_and_lines import Lines, Points
-from ._scene_queries import SceneQueries
+from ._queries import SceneQueries
 
 Kind = Literal["triangles", "lines", "points"]
 _KINDS: tuple[Kind, ...] = get_args(Kind)

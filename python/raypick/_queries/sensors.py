@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _blocks, _convert, _memory, _native
-from ._camera import Camera, native_camera
-from ._convert import Bools, Doubles, Shape
-from ._errors import Error
-from ._query import Query, kept_options, native_query, threads_of
-from ._rays import WINDOW, warn_of_negative
-from ._records import HIT
-from ._results import Hits
-from ._scanner import Scanner, Sweeps, direction_rows
+from .. import _blocks, _convert, _memory, _native
+from .._camera import Camera, native_camera
+from .._convert import Bools, Doubles, Shape
+from .._errors import Error
+from .._query import Query, kept_options, native_query
+from .._rays import WINDOW, warn_of_negative
+from .._records import HIT
+from .._results import Hits
+from .._scanner import Scanner, Sweeps, direction_rows
+from .base import Queries
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class SensorQueries:
+class SensorQueries(Queries):
     """The queries of `Scene` that are told how their rays are arranged."""
 
-    __slots__ = ("__weakref__", "_model")
-    _model: _native.Model
+    __slots__ = ()
 
     def scan(
         self,
@@ -66,10 +66,8 @@ class SensorQueries:
         leaves on the normal's side. Points may lie on surfaces. One that is not finite sees
         nothing. A row, for `skips` and `filter`, is a point.
         """
-        places, ways = (
-            _convert.packed_rows(points, "points", np.float64, 3),
-            _directions(directions),
-        )
+        places = _convert.packed_rows(points, "points", np.float64, 3)
+        ways = _directions(directions)
         shape = places.shape[:-1]
         facing, limit = _normals(normals, shape), _convert.real(max_distance, "max_distance")
         options, visible = native_query(query, shape), np.empty(shape + ways.shape[:-1], np.bool_)
@@ -92,10 +90,8 @@ class SensorQueries:
         Each weight is 1 by default. With `cosine`, it is multiplied by the cosine between its
         direction and the point's normal. Memory does not grow with points times directions.
         """
-        places, ways = (
-            _convert.packed_rows(points, "points", np.float64, 3),
-            _directions(directions),
-        )
+        places = _convert.packed_rows(points, "points", np.float64, 3)
+        ways = _directions(directions)
         shape = places.shape[:-1]
         facing, limit = _normals(normals, shape), _convert.real(max_distance, "max_distance")
         each: NDArray[Any] = np.empty(0)
@@ -137,9 +133,6 @@ class SensorQueries:
         options, visible = native_query(query, places.shape[:-1]), np.empty(places.shape[:-1], bool)
         _native.visible_points(self._snapshot(query), view, places, options, visible)
         return visible[()]
-
-    def _snapshot(self, query: Query, *, with_hierarchy: bool = False) -> _native.Snapshot:
-        return self._model.snapshot(with_hierarchy, threads_of(query))
 
 
 def _directions(directions: ArrayLike) -> NDArray[Any]:
