@@ -646,8 +646,7 @@ RAYPICK_C_API raypick_status raypick_camera_project(const raypick_camera* camera
                                                     const double* points, size_t count,
                                                     raypick_image_point* image_points);
 
-/// Undoes `raypick_camera_project`, from each `pixel` and `depth`. It writes three doubles for
-/// each.
+/// Undoes `raypick_camera_project`: it writes three doubles for each `pixel` and `depth`.
 RAYPICK_C_API raypick_status raypick_camera_unproject(const raypick_camera* camera,
                                                       const raypick_image_point* image_points,
                                                       size_t count, double* points);
@@ -729,8 +728,8 @@ typedef int32_t raypick_section_part;
 /// The values of `raypick_section_part`.
 enum {
     RAYPICK_SECTION_NONE = 0,   ///< The snap is to the model's own vertex or edge, or is a miss.
-    RAYPICK_SECTION_EDGE = 1,   ///< A plane cuts a face here.
-    RAYPICK_SECTION_CORNER = 2  ///< A plane cuts an edge here, or two planes meet on a face.
+    RAYPICK_SECTION_EDGE = 1,   ///< A plane cuts a face here, or two caps meet.
+    RAYPICK_SECTION_CORNER = 2  ///< A plane cuts an edge, two meet on a face, or three caps meet.
 };
 
 /// The vertex number of a miss, and of what a section makes.

@@ -95,8 +95,8 @@ RAYPICK_API Lists<ObjectId> select_objects(const Scene& scene, const Camera& cam
                                            const Query& query = {});
 
 /// Finds the triangles, points and segments in a region, in order of `(object, triangle)`. A
-/// section's cap hides, but is none of those. As `select_objects`, but
-/// `Query::bounds_only` throws `Error`.
+/// section's cap hides, but is none of those. As `select_objects`, but `Query::bounds_only` throws
+/// `Error`.
 RAYPICK_API std::vector<SelectedTriangle> select_triangles(const Scene& scene, const Camera& camera,
                                                            const Region& region,
                                                            const SelectOptions& options = {},

@@ -2,8 +2,9 @@
 /// What points can see: the sky, the sun, each other, and a camera.
 ///
 /// Every ray here has `Query::from_surface`, and one that ends at a point has `Query::to_surface`
-/// too, so points may lie on surfaces. A row, for `Query::skips` and `Query::filter`, is a point.
-/// A point that is not finite sees nothing, and nothing sees it.
+/// too, so points may lie on surfaces. But one where a floor meets a wall sees through both. A row,
+/// for `Query::skips` and `Query::filter`, is a point. A point that is not finite sees nothing, and
+/// nothing sees it.
 #pragma once
 
 #include <cstdint>

@@ -42,8 +42,7 @@ enum class InsideRule {
     /// The rule of `enclosing_object`. Each object must be closed by itself, and may wind any way.
     even_odd,
     /// The size of `winding_number` is a half or more. The surface may have holes, overlap itself
-    /// and
-    /// be split into objects, but must wind one way.
+    /// and be split into objects, but must wind one way.
     winding,
 };
 
@@ -65,8 +64,9 @@ struct SignedDistanceOptions {
     double max_distance = infinity;
 };
 
-/// Gives the distance of `nearest_point`, negative where the rule says inside. Both get the query,
-/// and it throws `Error` where either would.
+/// Gives the distance to the nearest triangle, as `nearest_point` finds it, negative where the rule
+/// says inside. Both get the query, and it throws `Error` where either would. Points and lines play
+/// no part.
 RAYPICK_API double signed_distance(const Scene& scene, const glm::dvec3& point,
                                    const SignedDistanceOptions& options = {},
                                    const Query& query = {});

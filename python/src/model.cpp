@@ -86,8 +86,7 @@ template <class Geometry>
 void set_geometry(LiveModel& live, std::uint32_t id, const Geometry& geometry) {
     live.edit([&, object = ObjectId{id}](Snapshot& model) {
         if (replace(model.scene, object, geometry)) return;
-        // What the file said of the old parts is not true of the new ones, unless it was of them
-        // all.
+        // Only what the file said of all the old parts is true of the new ones too.
         io::ObjectSource& source = model.labels.edit(object);
         source.faces = source.vertices = io::Numbering();
         if (source.materials.index(no_triangle) == io::no_material) source.materials = {};

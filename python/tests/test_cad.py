@@ -26,7 +26,7 @@ def test_a_target_wins_within_the_radius_but_not_through_a_wall():
     scene.set_mask(scene.add(wire(0.9, 1)), 1)
     assert scene.snap(plan_camera(), (8, 30), to="edge").object == 3
     assert scene.snap(plan_camera(), (8, 30), to="edge", targets=~1).object == 1
-    with pytest.raises(TypeError, match="targets must be an integer"):
+    with pytest.raises(TypeError, match=r"targets must be an integer.*set_mask"):
         scene.pick_near(plan_camera(), cursors, targets=[1])
 
 

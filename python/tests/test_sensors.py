@@ -45,6 +45,15 @@ def test_a_pose_by_columns_is_refused(harbour):
         harbour.scan(lidar()[0], [np.eye(4), moved(1, 2, 3).T])
 
 
+def test_a_closed_room_is_dark_but_for_points_where_its_walls_meet():
+    corners = np.array([(0, 0, 0), (4, 0, 0), (0, 4, 0), (0, 0, 4)])
+    room = raypick.Mesh(corners, [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)])
+    scene, sun, up = scene_of(room), [(-1, 1, -1), (1, 2, 1)], (0, 1, 0)
+    floor = room.vertices[room.triangles[1]]
+    assert scene.exposure(floor.mean(axis=0), sun, up) == 0
+    assert scene.exposure([floor[0], floor[:2].mean(axis=0)], sun, up).tolist() == [1, 1]
+
+
 def test_visibility_and_exposure_are_those_of_the_rays(harbour):
     points, normals = sensors_on(harbour)
     normals = normals + np.float32(0.5)

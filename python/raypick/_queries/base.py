@@ -13,9 +13,7 @@ from .._convert import Index, Shape
 from .._query import Query, native_query, threads_of
 from .._rays import RayBatch
 from .._records import HIT, Records
-from .._results import (
-    repeated,
-)
+from .._results import repeated
 
 
 class Queries:

@@ -13,10 +13,7 @@ from .. import _convert, _native, _records
 from .._camera import Camera, native_camera
 from .._query import Query, native_query
 from .._rays import RayBatch
-from .._results import (
-    AllEntityHits,
-    EntityHits,
-)
+from .._results import AllEntityHits, EntityHits
 from .base import Queries, blanked, columns_of, joined, pixel_rows, ray_windows
 
 if TYPE_CHECKING:

@@ -15,10 +15,7 @@ from .._convert import Bools
 from .._query import Query, kept_options, native_query
 from .._rays import RayBatch
 from .._records import HIT, PIXEL, RAY
-from .._results import (
-    AllHits,
-    Hits,
-)
+from .._results import AllHits, Hits
 from .base import Queries, columns_of, joined, pixel_rows, ray_windows
 
 if TYPE_CHECKING:

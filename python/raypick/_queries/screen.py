@@ -15,10 +15,7 @@ from .._convert import Ints
 from .._errors import Error
 from .._query import Query, kept_options, native_query
 from .._region import Region
-from .._results import (
-    NearHits,
-    Snaps,
-)
+from .._results import NearHits, Snaps
 from .base import Queries, blanked, pixel_rows
 
 if TYPE_CHECKING:
@@ -50,7 +47,7 @@ class ScreenQueries(Queries):
         view, scene = native_camera(camera), self._snapshot(query)
         cursors, options = pixel_rows(pixels, query)
         hits = np.empty(cursors.shape, _records.NEAR_HIT)
-        radius, wanted = _convert.real(radius_px, "radius_px"), _convert.layers(targets, "targets")
+        radius, wanted = _convert.real(radius_px, "radius_px"), _target_layers(targets)
         _native.pick_near(scene, view, cursors, radius, wanted, options, hits)
         return NearHits(scene, blanked(hits, "point", "pixel"), view, *kept_options(query))
 
@@ -81,7 +78,7 @@ class ScreenQueries(Queries):
         how = _native.SnapOptions.make(
             _convert.choice(to, "to", _SNAP_TO),
             _convert.real(radius_px, "radius_px"),
-            _convert.layers(targets, "targets"),
+            _target_layers(targets),
             None if crease_angle is None else _crease_radians(crease_angle),
             _convert.flag(section_edges, "section_edges"),
         )
@@ -206,6 +203,14 @@ class ScreenQueries(Queries):
         found = _convert.ints_from(items).reshape((-1, 2) if triangles else -1)
         lists = np.split(found, np.frombuffer(offsets, np.intp)[1:])[:-1]
         return lists[0] if isinstance(region, Region) else lists
+
+
+def _target_layers(targets: SupportsIndex) -> int:
+    try:
+        return _convert.layers(targets, "targets")
+    except TypeError as error:
+        advice = "it is a mask of the layers that `set_mask` gives, and not objects' ids"
+        raise TypeError(f"{error}: {advice}") from None
 
 
 def _crease_radians(degrees: float) -> float:

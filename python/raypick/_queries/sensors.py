@@ -63,8 +63,9 @@ class SensorQueries(Queries):
         """Says which directions each point sees. The shape is the points', then the directions'.
 
         A point sees a direction if its ray meets nothing within `max_distance` and, with `normals`,
-        leaves on the normal's side. Points may lie on surfaces. One that is not finite sees
-        nothing. A row, for `skips` and `filter`, is a point.
+        leaves on the normal's side. Points may lie on surfaces, but one where a floor meets a wall
+        sees through both. One that is not finite sees nothing. A row, for `skips` and `filter`, is
+        a point.
         """
         places = _convert.packed_rows(points, "points", np.float64, 3)
         ways = _directions(directions)

@@ -11,9 +11,7 @@ from numpy.typing import ArrayLike
 from .. import _convert, _native, _records
 from .._convert import Bools, Doubles, Ints
 from .._query import Query, native_query
-from .._results import (
-    NearestPoints,
-)
+from .._results import NearestPoints
 from .base import Queries, blanked
 
 if TYPE_CHECKING:
