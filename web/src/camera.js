@@ -36,6 +36,28 @@ const create = (name, struct, description, needed = []) =>
     });
 
 /**
+ * Takes the lists that OpenCV gives, as Python and camera files do. A shorter one is refused, since
+ * its k3 would pass for p1.
+ * @param {Numbers} distortion
+ * @param {string} [model]
+ */
+function eightCoefficients(distortion, model) {
+    const count = countRows(distortion, "f64", 1, "distortion");
+    const [counts, terms] =
+        model === "fisheye"
+            ? [[4], "a fisheye's distortion is k1, k2, k3, k4"]
+            : [[4, 5, 8, 12, 14], "distortion is k1, k2, p1, p2[, k3[, k4, k5, k6]]"];
+    if (!counts.includes(count))
+        throw new RaypickError("size_mismatch", `${terms}, not ${count} numbers`);
+    const all = [...Array.from(distortion), 0, 0, 0, 0];
+    if (all.slice(8).every((term) => term === 0)) return all.slice(0, 8);
+    throw new RaypickError(
+        "unsupported",
+        "distortion has thin prism or tilt terms, which raypick lacks",
+    );
+}
+
+/**
  * Turns pixels into rays. Pixel (0, 0) is the centre of the top-left pixel, and y grows down.
  * Matrices go by columns, as in WebGL, and angles are in radians.
  */
@@ -90,17 +112,15 @@ export class Camera extends Handle {
     }
 
     /**
-     * Makes OpenCV's camera. Its matrices go by columns too, and it has up to 8 coefficients.
+     * Makes OpenCV's camera. Its matrices go by columns too, and `distortion` is
+     * k1, k2, p1, p2[, k3[, k4, k5, k6]] or, for a fisheye, k1 to k4.
      * @param {Required<Size> & Planes & { intrinsics: Numbers, extrinsics: Numbers,
      *     distortion?: Numbers, model?: "pinhole" | "fisheye" }} description
      * @returns {Camera}
      */
     static fromOpencv(description) {
-        const distortion = checkOptions(description).distortion || [];
-        const zeros = new Array(
-            Math.max(8 - countRows(distortion, "f64", 1, "distortion"), 0),
-        ).fill(0);
-        const padded = { ...description, distortion: [...Array.from(distortion), ...zeros] };
+        const { distortion = [0, 0, 0, 0], model } = checkOptions(description);
+        const padded = { ...description, distortion: eightCoefficients(distortion, model) };
         const needed = ["intrinsics", "extrinsics", "width", "height"];
         return wrap(Camera, "camera", create("from_opencv", structs.opencv, padded, needed));
     }

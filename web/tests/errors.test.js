@@ -104,3 +104,15 @@ test("there is one module, however often it is asked for", async () => {
     await assert.rejects(init({ module: other }), /already loaded/);
     await assert.rejects(init({ module: "quick" }), /"quick"/);
 });
+
+test("a lens has one of OpenCV's lists of coefficients", () => {
+    const intrinsics = [100, 0, 0, 0, 100, 0, 50, 50, 1];
+    const extrinsics = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+    const photo = (distortion, model) =>
+        Camera.fromOpencv({ intrinsics, extrinsics, width: 100, height: 100, distortion, model });
+    fails(() => photo([0.1, 0.1, 0.1]), "size_mismatch", "not 3 numbers");
+    fails(() => photo([0.1, 0, 0, 0, 0], "fisheye"), "size_mismatch", "fisheye");
+    fails(() => photo(new Array(12).fill(0.1)), "unsupported", "thin prism");
+    const { pixel } = photo([0.25, ...new Array(13).fill(0)]).project([0.5, 0, 1]);
+    equal(pixel, [103.125, 50]);
+});
