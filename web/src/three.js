@@ -1,9 +1,13 @@
 // Picking in a three.js scene, with answers in the shape of three's own intersections.
 //
-// It imports nothing, and reads only what three.js has had since release 111.
+// It does not import three.js, and reads only what that has had since release 111.
+import { rejectUnknown } from "./arguments.js";
+import { cullOfSide, vertexOf } from "./three_drawing.js";
+import { Mirror } from "./three_mirror.js";
 
 /**
  * @typedef {import("./index.js").Raypick} Raypick
+ * @typedef {import("./three_mirror.js").Entry} Entry
  * @typedef {any} Object3D
  * @typedef {{ x: number, y: number }} Ndc A cursor, from -1 to 1 and with y up.
  */
@@ -21,145 +25,7 @@
  * @property {number} [index] A point's vertex, or where a segment starts in the drawing order.
  */
 
-/**
- * @typedef {object} Shape What raypick has of one `BufferGeometry`, drawn in one way.
- * @property {any} handle
- * @property {unknown[]} topology The shape is built again if any of these changes.
- * @property {unknown[]} places It is refitted if only these do.
- * @property {number} first The place in the drawing order of the first vertex that is drawn.
- * @property {Uint32Array} order The vertices that are drawn.
- * @property {number} seen The last update that met it.
- */
-
-/**
- * @typedef {object} Entry What raypick has of one `Object3D`.
- * @property {Object3D} object
- * @property {string} way
- * @property {Shape} shape
- * @property {any} handle That of the shape, when the objects were last given it.
- * @property {number[]} ids One object, or one for each instance.
- * @property {unknown[]} placement
- * @property {number} mask
- * @property {number} seen
- */
-
-// These are three's FrontSide, BackSide and DoubleSide.
-const cullOfSide = /** @type {const} */ (["back", "front", "none"]);
 const webGpuCoordinates = 2001;
-
-/** @type {(a: ArrayLike<unknown>, b: ArrayLike<unknown>) => boolean} */
-function same(a, b) {
-    for (let i = 0; i < a.length; ++i) if (a[i] !== b[i]) return false;
-    return a.length === b.length;
-}
-
-/** @type {(attribute: any) => number} */
-const versionOf = (attribute) =>
-    attribute ? (attribute.isInterleavedBufferAttribute ? attribute.data : attribute).version : 0;
-
-/** @type {(attribute: any, i: number) => number[]} */
-const vertexOf = (attribute, i) => [
-    attribute.getX(i),
-    attribute.getY(i),
-    attribute.itemSize > 2 ? attribute.getZ(i) : 0,
-];
-
-/** @param {any} attribute */
-function positionsOf(attribute) {
-    const { array, count, itemSize, isInterleavedBufferAttribute } = attribute;
-    if (array instanceof Float32Array && itemSize === 3 && !isInterleavedBufferAttribute)
-        return array.subarray(0, 3 * count);
-    const positions = new Float64Array(3 * count);
-    for (let i = 0; i < count; ++i) positions.set(vertexOf(attribute, i), 3 * i);
-    return positions;
-}
-
-/**
- * Says how an object is drawn, or gives "" if it is not, or if only its shaders know where.
- * @param {Object3D} object
- */
-function wayOf(object) {
-    const { geometry, material } = object;
-    if (!geometry || !material || material.visible === false) return "";
-    if (object.isBatchedMesh || geometry.isInstancedBufferGeometry) return "";
-    if (geometry.isGeometry)
-        throw new TypeError(`"${object.name}" needs a BufferGeometry to be picked`);
-    if (!geometry.attributes.position) return "";
-    if (object.isMesh) return "mesh";
-    if (object.isPoints) return "points";
-    if (object.isLineSegments) return "segments";
-    if (object.isLine) return object.isLineLoop ? "loop" : "strip";
-    return "";
-}
-
-/**
- * Gives the width of a line or a point in pixels. One with a size in the world counts as 3.
- * @param {Object3D} object
- */
-function sizeOf({ isMesh, isPoints, material }) {
-    if (isMesh) return 0;
-    const size = isPoints
-        ? material.sizeAttenuation === false
-            ? material.size
-            : 3
-        : material.linewidth;
-    return size > 1 ? Math.min(size, 1024) : 1;
-}
-
-/**
- * Gives the vertices that are drawn, in their order, and the place of the first.
- * @param {any} geometry
- * @param {string} way
- */
-function drawingOrder({ index, attributes, drawRange }, way) {
-    const first = Math.max(drawRange.start, 0);
-    const end = Math.min((index || attributes.position).count, drawRange.start + drawRange.count);
-    const count = Math.max(end - first, 0);
-    const order = new Uint32Array(
-        count - (count % (way === "mesh" ? 3 : way === "segments" ? 2 : 1)),
-    );
-    for (let i = 0; i < order.length; ++i) order[i] = index ? index.getX(first + i) : first + i;
-    return { first, order };
-}
-
-/**
- * @param {Raypick} raypick
- * @param {string} way
- * @param {Float32Array | Float64Array} positions
- * @param {Uint32Array} order
- * @param {number} size
- */
-function build(raypick, way, positions, order, size) {
-    if (way === "mesh") return new raypick.Mesh(positions, order);
-    if (way === "segments") return new raypick.Lines(positions, order, { widthPx: size });
-    if (way === "points") {
-        const drawn = new Float64Array(3 * order.length).map(
-            (_, i) => positions[3 * order[Math.floor(i / 3)] + (i % 3)],
-        );
-        return new raypick.Points(drawn, { sizePx: size });
-    }
-    const count = way === "loop" ? order.length : Math.max(order.length - 1, 0);
-    const segments = new Uint32Array(2 * count).map((_, i) => order[((i + 1) >> 1) % order.length]);
-    return new raypick.Lines(positions, segments, { widthPx: size });
-}
-
-/**
- * Gives each instance's world transform, or the object's own.
- * @param {Object3D} object
- */
-function transformsOf(object) {
-    if (!object.isInstancedMesh) return object.matrixWorld.elements;
-    const count = Math.min(object.count, object.instanceMatrix.count);
-    const transforms = new Float64Array(16 * count);
-    const matrix = object.matrixWorld.clone();
-    for (let i = 0; i < count; ++i) {
-        matrix.fromArray(object.instanceMatrix.array, 16 * i);
-        // An instance that was never set is all zeros, which is not affine, and is not drawn.
-        if (matrix.elements.every((/** @type {number} */ x) => x === 0)) matrix.makeScale(0, 0, 0);
-        matrix.premultiply(object.matrixWorld).toArray(transforms, 16 * i);
-    }
-    return transforms;
-}
 
 /**
  * Gives the number of the material that draws a triangle, or -1 if no group has it.
@@ -190,17 +56,8 @@ function planeOf({ object, shape }, triangle) {
 
 /** Keeps a raypick scene in step with a three.js one, and picks through a three.js camera. */
 export class ThreePicker {
-    /** @type {Map<Object3D, Entry>} */
-    #entries = new Map();
-    /** @type {Map<number, { entry: Entry, instance: number }>} */
-    #owners = new Map();
-    /** @type {Map<string, Shape>} */
-    #shapes = new Map();
-    #updates = 0;
-    /** @type {"none" | "back" | "front" | "mixed"} */
-    #cull = "none";
     #raypick;
-    #scene;
+    #mirror;
     #Vector2;
 
     /**
@@ -215,14 +72,15 @@ export class ThreePicker {
         raypick,
         root,
         camera,
-        { width = 1920, height = 1080, autoUpdate = true, Vector2 } = {},
+        { width = 1920, height = 1080, autoUpdate = true, Vector2, ...rest } = {},
     ) {
         if (!root || !root.isObject3D || !camera || !camera.isCamera)
             throw new TypeError(
                 "ThreePicker takes raypick, a three.js scene and a three.js camera",
             );
+        rejectUnknown(rest);
         this.#raypick = raypick;
-        this.#scene = new raypick.Scene();
+        this.#mirror = new Mirror(raypick);
         this.#Vector2 = Vector2;
         this.root = root;
         /** This, `width` and `height` are read at each query. */
@@ -236,30 +94,7 @@ export class ThreePicker {
 
     /** Follows what has moved, changed, come or gone. It visits each object, not each instance. */
     update() {
-        const seen = ++this.#updates;
-        const culls = new Set();
-        /** @type {(object: Object3D, isShown: boolean) => void} */
-        const visit = (object, isShown) => {
-            const way = wayOf(object);
-            // What is hidden keeps its tree, but gets none until it has been shown.
-            if (way !== "" && (isShown || this.#entries.has(object)))
-                this.#follow(object, way, isShown);
-            if (way === "mesh" && isShown)
-                culls.add(
-                    Array.isArray(object.material) ? "mixed" : cullOfSide[object.material.side],
-                );
-            for (const child of object.children) visit(child, isShown && child.visible);
-        };
-        this.root.updateMatrixWorld();
-        visit(this.root, this.root.visible);
-        this.#cull = culls.size > 1 ? "mixed" : [...culls][0] || "none";
-
-        for (const entry of this.#entries.values()) if (entry.seen !== seen) this.#drop(entry);
-        for (const [key, shape] of this.#shapes) {
-            if (shape.seen === seen) continue;
-            shape.handle.free();
-            this.#shapes.delete(key);
-        }
+        this.#mirror.update(this.root);
     }
 
     /**
@@ -271,7 +106,7 @@ export class ThreePicker {
         const pixel = this.#pixelOf(ndc);
         return (
             this.#ask((view, query) =>
-                this.#describe(view, pixel, this.#scene.pick(view, pixel, query)),
+                this.#describe(view, pixel, this.#mirror.scene.pick(view, pixel, query)),
             )[0] || null
         );
     }
@@ -283,7 +118,7 @@ export class ThreePicker {
     pickAll(ndc) {
         const pixel = this.#pixelOf(ndc);
         return this.#ask((view, query) => {
-            const hits = this.#scene.pickAll(view, pixel, query);
+            const hits = this.#mirror.scene.pickAll(view, pixel, query);
             return this.#describe(view, Array.from(hits.t, () => pixel).flat(), hits);
         });
     }
@@ -297,7 +132,7 @@ export class ThreePicker {
     pickNear(ndc, options = {}) {
         return (
             this.#ask((view, query) => {
-                const hits = this.#scene.pickNear(view, this.#pixelOf(ndc), {
+                const hits = this.#mirror.scene.pickNear(view, this.#pixelOf(ndc), {
                     ...query,
                     ...options,
                 });
@@ -314,7 +149,10 @@ export class ThreePicker {
      */
     snap(ndc, options = {}) {
         return this.#ask((view, query) => {
-            const snaps = this.#scene.snap(view, this.#pixelOf(ndc), { ...query, ...options });
+            const snaps = this.#mirror.scene.snap(view, this.#pixelOf(ndc), {
+                ...query,
+                ...options,
+            });
             const [found] = this.#describe(view, snaps.pixel, snaps, snaps.point);
             if (found === undefined) return null;
             const vertices = found.object.isPoints
@@ -334,7 +172,7 @@ export class ThreePicker {
         const region = this.#raypick.Region.lasso(corners.flatMap((ndc) => this.#pixelOf(ndc)));
         try {
             const ids = this.#ask((view, query) =>
-                this.#scene.selectObjects(view, region, { ...query, ...options }),
+                this.#mirror.scene.selectObjects(view, region, { ...query, ...options }),
             );
             return Array.from(ids, (id) => this.#name(id));
         } finally {
@@ -344,106 +182,7 @@ export class ThreePicker {
 
     /** Frees all that the picker holds in raypick's memory. */
     free() {
-        for (const shape of this.#shapes.values()) shape.handle.free();
-        for (const map of [this.#shapes, this.#entries, this.#owners]) map.clear();
-        this.#scene.free();
-    }
-
-    /**
-     * @param {Object3D} object
-     * @param {string} way
-     */
-    #shapeOf(object, way) {
-        const { geometry } = object;
-        const key = `${geometry.id} ${way} ${sizeOf(object)}`;
-        let shape = this.#shapes.get(key);
-        if (shape !== undefined && shape.seen === this.#updates) return shape;
-        const { index, drawRange } = geometry;
-        const { position } = geometry.attributes;
-        const topology = [
-            index,
-            versionOf(index),
-            position.count,
-            drawRange.start,
-            drawRange.count,
-        ];
-        const places = [position, versionOf(position)];
-        const old = shape && shape.handle;
-        if (
-            shape === undefined ||
-            !same(shape.topology, topology) ||
-            (way !== "mesh" && !same(shape.places, places))
-        ) {
-            const { first, order } = drawingOrder(geometry, way);
-            const handle = build(this.#raypick, way, positionsOf(position), order, sizeOf(object));
-            shape = { handle, topology, places, first, order, seen: 0 };
-            this.#shapes.set(key, shape);
-        } else if (!same(shape.places, places)) {
-            shape.handle = old.deformed(positionsOf(position));
-            shape.places = places;
-        }
-        if (old && old !== shape.handle) old.free();
-        shape.seen = this.#updates;
-        return shape;
-    }
-
-    /**
-     * @param {Object3D} object
-     * @param {string} way
-     * @param {boolean} isShown
-     */
-    #follow(object, way, isShown) {
-        const scene = this.#scene;
-        const shape = this.#shapeOf(object, way);
-        const count = object.isInstancedMesh
-            ? Math.min(object.count, object.instanceMatrix.count)
-            : 1;
-        const { elements } = object.matrixWorld;
-        const placement = object.isInstancedMesh
-            ? [...elements, object.instanceMatrix, versionOf(object.instanceMatrix)]
-            : elements;
-        let entry = this.#entries.get(object);
-        if (entry === undefined || entry.ids.length !== count || entry.way !== way) {
-            const transforms = transformsOf(object);
-            const { handle } = shape;
-            const ids =
-                way === "mesh"
-                    ? Array.from(scene.addInstances(handle, transforms))
-                    : [scene.add(handle, transforms)];
-            if (entry !== undefined) this.#drop(entry);
-            entry = {
-                object,
-                way,
-                shape,
-                handle,
-                ids,
-                placement: [...placement],
-                mask: -1,
-                seen: 0,
-            };
-            this.#entries.set(object, entry);
-            for (const [instance, id] of ids.entries()) this.#owners.set(id, { entry, instance });
-        } else if (!same(entry.placement, placement)) {
-            scene.setTransform(entry.ids, transformsOf(object));
-            entry.placement = [...placement];
-        }
-        const mask = isShown ? object.layers.mask : 0;
-        if (entry.mask !== mask) for (const id of entry.ids) scene.setMask(id, mask);
-        if (entry.handle !== shape.handle)
-            for (const id of entry.ids) scene.setMesh(id, shape.handle);
-        entry.mask = mask;
-        entry.shape = shape;
-        entry.handle = shape.handle;
-        entry.seen = this.#updates;
-    }
-
-    /** @param {Entry} entry */
-    #drop({ object, ids }) {
-        for (const id of ids) {
-            this.#scene.remove(id);
-            this.#owners.delete(id);
-        }
-        this.#entries.delete(object);
+        this.#mirror.free();
     }
 
     /** @param {Ndc} ndc */
@@ -457,13 +196,8 @@ export class ThreePicker {
     }
 
     /** @param {number} id */
-    #ownerOf(id) {
-        return /** @type {{ entry: Entry, instance: number }} */ (this.#owners.get(id));
-    }
-
-    /** @param {number} id */
     #name(id) {
-        const { entry, instance } = this.#ownerOf(id);
+        const { entry, instance } = this.#mirror.ownerOf(id);
         const { object } = entry;
         return object.isInstancedMesh ? { object, instanceId: instance } : { object };
     }
@@ -473,7 +207,7 @@ export class ThreePicker {
      * @param {import("./types.js").Hit} hit
      */
     #isDrawn({ object: id, triangle }) {
-        const { entry, instance } = this.#ownerOf(id);
+        const { entry, instance } = this.#mirror.ownerOf(id);
         const { object, way } = entry;
         if (way !== "mesh" || triangle < 0) return true;
         const material = Array.isArray(object.material)
@@ -533,7 +267,7 @@ export class ThreePicker {
             depthRange: camera.reversedDepth ? "one_to_zero" : forward,
         });
         const { mask } = camera.layers;
-        const cull = this.#cull;
+        const { cull } = this.#mirror;
         try {
             return action(
                 view,
@@ -553,10 +287,10 @@ export class ThreePicker {
      */
     #describe(view, pixels, hits, points) {
         if (hits.object.length === 0 || hits.object[0] < 0) return [];
-        const surfaces = this.#scene.surfacePixels(view, pixels, hits);
+        const surfaces = this.#mirror.scene.surfacePixels(view, pixels, hits);
         const eye = this.camera.position.clone().fromArray(this.camera.matrixWorld.elements, 12);
         return Array.from(hits.object, (id, row) => {
-            const { entry } = this.#ownerOf(id);
+            const { entry } = this.#mirror.ownerOf(id);
             const { object, way, shape } = entry;
             const number = hits.triangle[row];
             const point = eye.clone().fromArray(points || surfaces.point, 3 * row);

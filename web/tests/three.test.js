@@ -241,6 +241,8 @@ test("snaps, lassos, layers and updates by hand", () => {
     picker.camera.layers.enable(31);
     assert.equal(picker.pick(centre).object, box);
 
+    const misspelt = () => new ThreePicker(raypick, box, picker.camera, { widht: 800 });
+    assert.throws(misspelt, /no option "widht"/);
     assert.throws(() => picker.pick([0, 0]), /x and a y/);
     assert.throws(() => flatPicker(new THREE.Mesh(new THREE.BoxGeometry())), /BufferGeometry/);
 });
