@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(raypick VERSION 1.0.0 LANGUAGES CXX
+project(raypick VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "A fast, exact ray-casting kernel for high-volume picking")
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

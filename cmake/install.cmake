@@ -72,4 +72,5 @@ install(FILES ${PROJECT_BINARY_DIR}/package/raypick-config.cmake
         DESTINATION ${package_dir})
 
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES data/harbour.glb DESTINATION ${CMAKE_INSTALL_DATADIR}/raypick)

@@ -68,7 +68,7 @@ enum {
 /// the next call fails there.
 RAYPICK_C_API const char* raypick_last_error(void);
 
-/// The library's version, such as "1.0.0". The text is never freed.
+/// The library's version, such as "1.1.0". The text is never freed.
 RAYPICK_C_API const char* raypick_version(void);
 
 /// Names the kernels in use, such as "avx2". The text is never freed.

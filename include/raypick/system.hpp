@@ -8,7 +8,7 @@
 
 namespace raypick {
 
-/// The library's version, such as "1.0.0".
+/// The library's version, such as "1.1.0".
 RAYPICK_API std::string_view version();
 
 /// The kernels in use: "avx2", "neon", "wasm_fused", "wasm_emulated" or "portable". All give the
