@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "raypick/lists.hpp"
 
 namespace raypick::detail {
@@ -14,7 +15,7 @@ template <class T>
 void join_parts(std::vector<std::vector<T>>& parts, Lists<T>& lists) {
     std::partial_sum(lists.offsets.begin(), lists.offsets.end(), lists.offsets.begin());
     if (parts.size() == 1) return lists.items.swap(parts[0]);
-    lists.items.reserve(lists.offsets.back());
+    base::reserve_large(lists.items, lists.offsets.back());
     for (std::vector<T>& part : parts) {
         lists.items.insert(lists.items.end(), part.begin(), part.end());
         part = std::vector<T>();

@@ -51,7 +51,7 @@ unsigned sample_place(unsigned i, unsigned count) {
 }
 
 void trace_interleaved(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
-    if (call.job.conditions == nullptr) count_rays(call.state, rows.count);
+    if (!has_filter(call.job)) count_rays(call.state, rows.count);
     record(call, call.route.kernels->trace_interleaved(call.job, rays, rows));
 }
 

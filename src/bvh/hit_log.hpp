@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "bvh/geometry.hpp"
 
 namespace raypick::bvh {
@@ -16,45 +16,65 @@ inline float last_t_of_point(float t) {
     return t * (1 + 4 * t_error) + 2 * std::numeric_limits<float>::min();
 }
 
-// A log serves one thread, and keeps its memory from one run to the next.
+// A log serves one thread, and keeps its memory from one run to the next. Its entries are in the
+// order that the kernels found them, and may repeat.
 class HitLog {
 public:
     static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-    // The fields are not in a Hit's order. If they were, compilers would copy four in one load,
-    // which would have to wait for the kernel's four stores.
-    struct Entry {
-        float t;
-        std::uint32_t row;  // It is counted from the first row of the run.
-        float u;
-        std::uint32_t triangle;
-        float v;
-        std::uint32_t object;
+    // The entries lie in columns, so that a packet appends its hits with one store to each.
+    struct Columns {
+        float *t, *u, *v;
+        std::uint32_t *triangle, *object;
+        std::uint32_t* row;  // It is counted from the first row of the run.
     };
 
     // Only the nearest `max_hits` of each row are needed, so the log may lack others.
     explicit HitLog(std::size_t max_hits) : max_hits_(max_hits) {}
+    HitLog(const HitLog&) = delete;
+    HitLog& operator=(const HitLog&) = delete;
 
     [[nodiscard]] bool is_limited() const { return max_hits_ != unlimited; }
 
     // Empties the log for the rows from `begin` to `end`.
     void start_run(std::size_t begin, std::size_t end);
 
-    // Returns true if nothing beyond this hit can be within the limit, so that the ray may end.
-    bool add(std::size_t row, const Hit& hit) {
-        const auto in_run = static_cast<std::uint32_t>(row - first_row_);
-        if (size_ == room_) [[unlikely]]
-            grow();
-        entries_[size_++] = {hit.t, in_run, hit.u, hit.triangle, hit.v, hit.object};
-        ++counts_[in_run];
-        if (!is_limited() || hit.t <= chains_[in_run].last_t) return false;
-        chains_[in_run].last_t = last_t_of_point(hit.t);
-        return ++chains_[in_run].length >= max_hits_;
+    [[nodiscard]] std::uint32_t in_run(std::size_t row) const {
+        return static_cast<std::uint32_t>(row - first_row_);
     }
 
-    // The entries are in the order that the kernels found them.
-    [[nodiscard]] std::span<const Entry> entries() const { return {entries_.data(), size_}; }
-    [[nodiscard]] std::span<const std::size_t> counts_by_row() const { return counts_; }
+    // Adds `count` entries for the caller to fill, and returns the place of the first. A whole
+    // packet may be written there.
+    std::size_t extend(unsigned count) {
+        if (size_ >= room_) [[unlikely]]
+            grow();
+        return (size_ += count) - count;
+    }
+
+    // Returns true if nothing beyond this hit can be within the limit, so that the ray may end.
+    bool add(std::size_t row, const Hit& hit) {
+        const std::size_t i = extend(1);
+        columns_.t[i] = hit.t;
+        columns_.u[i] = hit.u;
+        columns_.v[i] = hit.v;
+        columns_.triangle[i] = hit.triangle;
+        columns_.object[i] = hit.object;
+        columns_.row[i] = in_run(row);
+        if (!is_limited()) return false;
+        Chain& chain = chains_[in_run(row)];
+        if (hit.t <= chain.last_t) return false;
+        chain.last_t = last_t_of_point(hit.t);
+        return ++chain.length >= max_hits_;
+    }
+
+    // A row's hits are all well inside their triangles, unless this is called for it.
+    void note_near_edge(std::size_t row) { is_near_edge_[in_run(row)] = 1; }
+    [[nodiscard]] bool is_near_edge(std::size_t row_in_run) const {
+        return is_near_edge_[row_in_run] != 0;
+    }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] const Columns& columns() const { return columns_; }
 
 private:
     // A chain is those of a row's hits that came in order of t, too far apart to merge. The kernels
@@ -69,9 +89,11 @@ private:
     std::size_t max_hits_;
     std::size_t first_row_ = 0;
     std::size_t size_ = 0;
-    std::size_t room_ = 0;
-    std::vector<Entry> entries_;
-    std::vector<std::size_t> counts_;
+    std::size_t room_ = 0;  // Each column has room for a packet beyond this.
+    Columns columns_{};
+    base::Buffer<float> floats_;
+    base::Buffer<std::uint32_t> numbers_;
+    std::vector<std::uint8_t> is_near_edge_;
     std::vector<Chain> chains_;
 };
 

@@ -27,12 +27,17 @@ struct RAYPICK_MAY_ALIAS Skip {
     std::uint32_t object, triangle;
 };
 
-// Conditions may let a ray pass through a triangle that it hits. Each of the three is optional, and
-// none sees a hit twice.
+// Conditions may let a ray pass through a triangle that it hits. Each of the three is optional. The
+// filter never sees a hit twice.
 struct Conditions {
     const Skip* skips = nullptr;  // There is one for each row.
     base::FunctionRef<bool(std::size_t row, const Hit& hit)> filter = {};
     HitLog* log = nullptr;  // It takes the hits that the other two leave, in place of the answers.
+
+    // Says whether every hit goes into the log, and every ray on.
+    [[nodiscard]] bool only_logs() const {
+        return log != nullptr && !log->is_limited() && skips == nullptr && !filter;
+    }
 
     // Returns false if the ray goes on as if there were no hit.
     [[nodiscard]] bool stop_at(std::size_t row, const Hit& hit) const {
@@ -73,8 +78,15 @@ struct Job {
     const Conditions* conditions = nullptr;
 };
 
+// Says whether a ray must meet each triangle only once, which rules out split and merged trees.
+inline bool has_filter(const Job& job) {
+    return job.conditions != nullptr && static_cast<bool>(job.conditions->filter);
+}
+
 inline Link root_for(const Job& job, const Instance& instance) {
-    return job.conditions != nullptr ? instance.root : instance.ray_root;
+    if (job.conditions == nullptr) [[likely]]
+        return instance.ray_root;
+    return has_filter(job) || instance.ray_root_lacks_copies ? instance.root : instance.ray_root;
 }
 
 inline const TopLevels& top_levels_of(const Job& job) {
@@ -84,7 +96,7 @@ inline const TopLevels& top_levels_of(const Job& job) {
 // Gives the top levels for rays that traverse together, as packets and tiles do.
 inline std::span<const TopLevel> unmerged_for(const Job& job) {
     const TopLevels& levels = top_levels_of(job);
-    return job.conditions != nullptr ? levels.each_once : levels.unmerged;
+    return has_filter(job) ? levels.each_once : levels.unmerged;
 }
 
 // These are the top levels for rays that each go their own way.
@@ -95,7 +107,7 @@ struct MergedLevels {
 
 inline MergedLevels merged_for(const Job& job) {
     const TopLevels& levels = top_levels_of(job);
-    return {job.conditions != nullptr ? levels.each_once : levels.merged, levels.some_have_left};
+    return {has_filter(job) ? levels.each_once : levels.merged, levels.some_have_left};
 }
 
 // Says whether a ray goes on from a world leaf or a branch into its instance.

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "bvh/geometry.hpp"
@@ -52,6 +54,22 @@ RAYPICK_INLINE f32x8 largest_axis(f32x8 axes) {
                            lanes_of(0x7fffffffU, 0x7fffffffU, 0x7fffffffU, 0U, 0U, 0U, 0U, 0U));
     size = max(size, swap_pairs(size));
     return max(size, swap_neighbours(size));
+}
+
+// For each set of lanes, this has their numbers from the lowest up, in four bits each.
+inline constexpr auto packed_lanes = [] {
+    std::array<std::uint32_t, all_lanes + 1> table{};
+    for (unsigned set = 0; set < table.size(); ++set) {
+        for (unsigned lane = lane_count; lane-- > 0;) {
+            if ((set >> lane & 1) != 0) table[set] = table[set] << 4 | lane;
+        }
+    }
+    return table;
+}();
+
+// Gives the permutation that moves these lanes to the front.
+RAYPICK_INLINE u32x8 to_the_front(unsigned lanes) {
+    return splat(packed_lanes[lanes]) >> lanes_of(0U, 4U, 8U, 12U, 16U, 20U, 24U, 28U);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

@@ -165,7 +165,7 @@ struct alignas(cache_line) Instance {
     const std::byte* tree = nullptr;
     // This is `root` again, or the root of a quicker tree for rays and for searches on screen. That
     // may leave out duplicate triangles, which lose every tie, or have several boxes for a leaf.
-    // Neither suits conditions.
+    // The first suits no conditions, and the second no filter.
     Link ray_root = no_link;
     std::uint32_t mask = 0;
     // This is the object's id. Its index is less, once removed objects have been dropped.
@@ -180,8 +180,9 @@ struct alignas(cache_line) Instance {
     float stray_distance = 0;
 
     alignas(cache_line) Link root = no_link;
-    float leaf_extent =
-        0;  // This is about how wide the leaves that rays meet are, among the stored vertices.
+    // This is about how wide the leaves that rays meet are, among the stored vertices.
+    float leaf_extent = 0;
+    bool ray_root_lacks_copies = false;
     VertexError vertex_error;
     ContactScale contact;
     const Cutouts* cutouts = nullptr;  // It is null unless some texel that the mesh shows is clear.
@@ -207,7 +208,7 @@ struct TopLevels {
     // These may have world leaves and branches, and lead to a triangle more than once.
     std::span<const TopLevel> merged;
     std::span<const TopLevel> unmerged;   // These have only objects, some perhaps twice.
-    std::span<const TopLevel> each_once;  // These have each object once, as conditions need.
+    std::span<const TopLevel> each_once;  // These have each object once, as a filter needs.
     bool some_have_left = false;          // Unless this is set, `Instance::has_left` means nothing.
 };
 

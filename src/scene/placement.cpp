@@ -119,6 +119,7 @@ Placement place(const Mesh& mesh, const glm::dmat4& world_from_object, bvh::Inst
     instance.tree = tree.memory.data();
     instance.root = tree.root;
     instance.ray_root = tree.ray_root;
+    instance.ray_root_lacks_copies = tree.ray_root_lacks_copies;
     instance.leaf_extent = tree.leaf_extent;
     instance.cutouts =
         stored->cutouts && stored->cutouts->has_holes ? &stored->cutouts->for_kernels : nullptr;

@@ -33,8 +33,11 @@ RAYPICK_NOINLINE void resolve_lanes(const Source& source, const Doubts& doubts, 
     unsigned imprecise = doubts.imprecise;
     for (unsigned rest = doubts.doubtful & hits.lanes; rest != 0; rest &= rest - 1) {
         const unsigned i = lowest(rest);
-        if (!settle(source.job(), source.encounter(i), pairs, doubts, i, hits))
-            imprecise &= ~(1U << i);
+        const Encounter encounter = source.encounter(i);
+        if (!settle(source.job(), encounter, pairs, doubts, i, hits)) imprecise &= ~(1U << i);
+        if (const Conditions* conditions = source.job().conditions;
+            conditions != nullptr && conditions->log != nullptr)
+            conditions->log->note_near_edge(encounter.row);
     }
     if ((imprecise & hits.lanes) != 0) solve_precisely(pairs, imprecise & hits.lanes, hits);
 }

@@ -99,6 +99,25 @@ RAYPICK_INLINE bool may_pass(const HitContext& context) {
            (context.job->has_cutouts && context.instance->cutouts != nullptr);
 }
 
+// `from` is the place of the packet's first ray in the context's rows.
+RAYPICK_INLINE void log_packet(HitLog& log, const HitContext& context, unsigned from,
+                               unsigned lanes, std::uint32_t triangle, f32x8 t, f32x8 u, f32x8 v) {
+    const Rows& rows = *context.rows;
+    const u32x8 offsets = rows.offsets != nullptr
+                              ? load(rows.offsets + from)
+                              : splat(from) + lanes_of(0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U);
+    const u32x8 in_run = offsets + splat(log.in_run(rows.first));
+    const std::size_t at = log.extend(count_of(lanes));
+    const HitLog::Columns to = log.columns();
+    const u32x8 order = to_the_front(lanes);
+    store(to.t + at, permute(t, order));
+    store(to.u + at, permute(u, order));
+    store(to.v + at, permute(v, order));
+    store(to.triangle + at, splat(triangle));
+    store(to.object + at, splat(context.object));
+    store(to.row + at, permute(in_run, order));
+}
+
 RAYPICK_NOINLINE inline mask8 lanes_that_stop(const HitContext& context, unsigned from, mask8 lanes,
                                               std::uint32_t triangle, f32x8 t, f32x8 u, f32x8 v) {
     if (lane_bits(lanes) == 0) return lanes;
@@ -106,6 +125,11 @@ RAYPICK_NOINLINE inline mask8 lanes_that_stop(const HitContext& context, unsigne
     if (const Cutouts* cutouts = context.instance->cutouts)
         lanes = lanes & are_opaque(*cutouts, triangle, u, v);
     if (context.job->conditions == nullptr) return lanes;
+    if (context.job->conditions->only_logs() && from + packet_size <= context.rows->count) {
+        log_packet(*context.job->conditions->log, context, from, lane_bits(lanes), triangle, t, u,
+                   v);
+        return mask_of(0);
+    }
 
     float ts[packet_size], us[packet_size], vs[packet_size];
     store(ts, t);

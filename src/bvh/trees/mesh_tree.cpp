@@ -142,6 +142,7 @@ void add_distinct_tree(const Topology& topology, const MeshView& mesh,
         return;
     fill_nodes(topology, tree, boxes, bytes, 1);
     tree.ray_root = place_of(tree, topology.root, bytes);
+    tree.ray_root_lacks_copies = true;
 }
 
 // Opens the largest node until the hull is full.
@@ -191,8 +192,9 @@ Topology build_mesh_topology(const MeshView& mesh, std::size_t triangle_count, u
 }
 
 MeshTree fit_tree(const Topology& topology, const MeshView& mesh, unsigned threads) {
-    MeshTree tree{{}, topology.nodes.size(), topology.leaves.size(), 0, 0, 0, no_link, no_link, {},
-                  {}};
+    MeshTree tree;
+    tree.node_count = topology.nodes.size();
+    tree.leaf_count = topology.leaves.size();
     const std::uint64_t bytes = std::uint64_t{tree.node_count} * sizeof(Node) +
                                 std::uint64_t{tree.leaf_count} * sizeof(Leaf);
     if (bytes > max_tree_bytes) {

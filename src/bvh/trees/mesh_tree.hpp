@@ -24,8 +24,9 @@ struct MeshTree {
     double largest_leaf = 0;
     Link root = no_link;
     Link ray_root = no_link;  // `Instance` describes it.
-    Box bounds;               // This is around the triangles that can be hit.
-    Hull hull;                // It is unused if nothing can be hit.
+    bool ray_root_lacks_copies = false;
+    Box bounds;   // This is around the triangles that can be hit.
+    Hull hull{};  // It is unused if nothing can be hit.
 };
 
 Topology build_mesh_topology(const MeshView& mesh, std::size_t triangle_count, unsigned threads);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/buffer.hpp"
 #include "base/cancel.hpp"
 #include "base/parallel.hpp"
 #include "batch/lists.hpp"
@@ -27,7 +28,7 @@ void append_hits(std::vector<Hit>& all, std::span<const Hit> hits, std::size_t r
         // The guess has a quarter to spare, and is not trusted after very few rows.
         const double guess = 1.25 * static_cast<double>(rows) / static_cast<double>(rows_done);
         const double growth = rows_done == rows ? 1 : guess > 128 ? 4 : guess;
-        all.reserve(static_cast<std::size_t>(static_cast<double>(size) * growth));
+        base::reserve_large(all, static_cast<std::size_t>(static_cast<double>(size) * growth));
     }
     all.insert(all.end(), hits.begin(), hits.end());
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <numeric>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "base/function_ref.hpp"
@@ -40,6 +41,31 @@ std::array<std::int32_t, lanes> ranks_of(const float* ts, std::size_t count) {
     return ranks;
 }
 
+inline bool are_in_order(std::span<const Hit> hits) {
+    bool in_order = true;
+    for (std::size_t i = 1; i < hits.size(); ++i) in_order &= hits[i - 1].t < hits[i].t;
+    return in_order;
+}
+
+// Sorts a row's hits, moves one of each to the front, and returns their count.
+inline std::size_t sort_without_repeats(std::span<Hit> hits) {
+    const auto before = [](const Hit& a, const Hit& b) {
+        return std::tie(a.t, a.object, a.triangle) < std::tie(b.t, b.object, b.triangle);
+    };
+    if (hits.size() > most_ranked) std::sort(hits.begin(), hits.end(), before);
+    // They are nearly in order now, so each is inserted where it belongs.
+    std::size_t count = 1;
+    for (std::size_t i = 1; i < hits.size(); ++i) {
+        const Hit hit = hits[i];
+        std::size_t place = count;
+        while (place > 0 && before(hit, hits[place - 1])) --place;
+        if (place > 0 && !before(hits[place - 1], hit)) continue;
+        for (std::size_t j = count++; j > place; --j) hits[j] = hits[j - 1];
+        hits[place] = hit;
+    }
+    return count;
+}
+
 // A sorter keeps its memory from one run of rows to the next.
 class HitSorter {
 public:
@@ -48,12 +74,13 @@ public:
     std::span<const Hit> sort(const Scene& scene, const bvh::HitLog& log, std::size_t max_hits,
                               base::FunctionRef<Ray(std::size_t)> ray_of,
                               std::span<std::size_t> counts) {
-        group_by_row(log);
+        group_by_row(log, counts.size());
         Hit* end = sorted_.data();
-        for (std::size_t row = 0; row < counts.size(); ++row) {
-            std::span<Hit> hits(end, log.counts_by_row()[row]);
-            copy_nearly_sorted(ends_[row] - hits.size(), hits);
-            if (!are_apart(hits)) hits = hits.first(sort_and_merge(scene, ray_of(row), hits));
+        for (std::size_t row = 0, start = 0; row < counts.size(); start = ends_[row++]) {
+            std::span<Hit> hits(end, ends_[row] - start);
+            copy_nearly_sorted(log.columns(), start, hits);
+            if (!are_in_order(hits)) hits = hits.first(sort_without_repeats(hits));
+            if (log.is_near_edge(row)) hits = hits.first(merge_hits(scene, ray_of(row), hits));
             counts[row] = std::min(hits.size(), max_hits);
             end += counts[row];
         }
@@ -61,31 +88,32 @@ public:
     }
 
 private:
-    using Entry = bvh::HitLog::Entry;
-
     // This is a counting sort, which leaves the end of each row's entries in `ends_`.
-    void group_by_row(const bvh::HitLog& log) {
-        const std::span<const std::size_t> counts = log.counts_by_row();
-        ends_.resize(counts.size());
-        std::exclusive_scan(counts.begin(), counts.end(), ends_.begin(), std::size_t{0});
-        if (by_row_.size() < log.entries().size() + most_ranked) {
-            by_row_.resize(log.entries().size() + most_ranked);
+    void group_by_row(const bvh::HitLog& log, std::size_t row_count) {
+        const std::span<const std::uint32_t> rows(log.columns().row, log.size());
+        ends_.assign(row_count, 0);
+        for (const std::uint32_t row : rows) ++ends_[row];
+        std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::size_t{0});
+        if (by_row_.size() < rows.size() + most_ranked) {
+            by_row_.resize(rows.size() + most_ranked);
             ts_by_row_.resize(by_row_.size());
             sorted_.resize(by_row_.size());
         }
-        for (const Entry& entry : log.entries()) {
-            const std::size_t place = ends_[entry.row]++;
-            by_row_[place] = &entry;
-            ts_by_row_[place] = entry.t;
+        const float* ts = log.columns().t;
+        for (std::size_t entry = 0; entry < rows.size(); ++entry) {
+            const std::size_t place = ends_[rows[entry]]++;
+            by_row_[place] = entry;
+            ts_by_row_[place] = ts[entry];
         }
     }
 
-    void copy_nearly_sorted(std::size_t start, std::span<Hit> to) const {
+    void copy_nearly_sorted(const bvh::HitLog::Columns log, std::size_t start,
+                            std::span<Hit> to) const {
         const auto copy = [&](const auto& place_of) {
             for (std::size_t i = 0; i < to.size(); ++i) {
-                const Entry& entry = *by_row_[start + i];
-                to[place_of(i)] = {entry.t, entry.u, entry.v, entry.triangle,
-                                   ObjectId{entry.object}};
+                const std::size_t entry = by_row_[start + i];
+                to[place_of(i)] = {log.t[entry], log.u[entry], log.v[entry], log.triangle[entry],
+                                   ObjectId{log.object[entry]}};
             }
         };
         if (to.size() < 2 || to.size() > most_ranked) return copy([](std::size_t i) { return i; });
@@ -98,7 +126,7 @@ private:
     }
 
     std::vector<std::size_t> ends_;
-    std::vector<const Entry*> by_row_;
+    std::vector<std::size_t> by_row_;
     std::vector<float> ts_by_row_;
     std::vector<Hit> sorted_;
 };

@@ -7,11 +7,14 @@
 #include <utility>
 #include <vector>
 
+#include "bvh/hit_log.hpp"
 #include "bvh/intersect/triangle_exact.hpp"
 #include "scene/object_space.hpp"
 
 namespace raypick::detail {
 namespace {
+
+using bvh::last_t_of_point;
 
 // The ends of an edge, in order, or a vertex twice.
 using Seam = std::pair<bvh::Double3, bvh::Double3>;
@@ -57,10 +60,7 @@ bool may_merge(std::span<const Hit> hits, std::size_t i) {
 
 }  // namespace
 
-std::size_t sort_and_merge(const Scene& scene, const Ray& ray, std::span<Hit> hits) {
-    std::sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
-        return std::tie(a.t, a.object, a.triangle) < std::tie(b.t, b.object, b.triangle);
-    });
+std::size_t merge_hits(const Scene& scene, const Ray& ray, std::span<Hit> hits) {
     std::vector<SeamHit> seams;
     for (std::size_t i = 0; i < hits.size(); ++i) {
         if (!may_merge(hits, i)) continue;

@@ -3,29 +3,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "bvh/trace/dome/dome_state.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
-
-// For each set of lanes, this has their numbers from the lowest up, in four bits each.
-inline constexpr auto packed_lanes = [] {
-    std::array<std::uint32_t, all_lanes + 1> table{};
-    for (unsigned set = 0; set < table.size(); ++set) {
-        for (unsigned lane = lane_count; lane-- > 0;) {
-            if ((set >> lane & 1) != 0) table[set] = table[set] << 4 | lane;
-        }
-    }
-    return table;
-}();
-
-// Gives the permutation that moves these lanes to the front.
-RAYPICK_INLINE u32x8 to_the_front(unsigned lanes) {
-    return splat(packed_lanes[lanes]) >> lanes_of(0U, 4U, 8U, 12U, 16U, 20U, 24U, 28U);
-}
 
 struct LoneList {
     Link links[lone_per_round + lane_count];
