@@ -68,6 +68,11 @@ RAYPICK_INLINE T read_lane(const Lanes& lanes, unsigned i) {
     return value;
 }
 
+// Read as a float, the number goes from memory straight into every lane.
+RAYPICK_INLINE u32x8 splat_from(const std::uint32_t* p) {
+    return as_bits(splat(read_lane<float>(*p, 0)));
+}
+
 template <class T, class Lanes>
 RAYPICK_INLINE void write_lane(Lanes& lanes, unsigned i, T value) {
     std::memcpy(reinterpret_cast<std::byte*>(&lanes) + sizeof value * i, &value, sizeof value);

@@ -40,4 +40,12 @@ struct RayGrid {
     const LensMap* lens = nullptr;
 };
 
+// Says whether any ray from a shared origin starts after 0, or ends.
+inline bool has_clip_planes(const RayGrid& grid) {
+    const auto is_always = [](const Affine<float>& clip, float value) {
+        return clip.at_centre == value && clip.per_x == 0 && clip.per_y == 0;
+    };
+    return !is_always(grid.near_clip, infinity) || !is_always(grid.far_clip, 0);
+}
+
 }  // namespace raypick::bvh

@@ -31,6 +31,13 @@ RAYPICK_INLINE void begin_packet(Packet& packet, const Rays8& rays, mask8 wanted
     packet.triangle = packet.object = splat(no_id);
 }
 
+// Does the same for eight rays from 0 to infinity.
+RAYPICK_INLINE void begin_whole_packet(Packet& packet, const Vec3x8& direction) {
+    begin_packet(packet, uncut_rays(direction, splat(0.0f), splat(infinity)), mask_of(all_lanes));
+    packet.t_min = splat(0.0f);
+    packet.t = splat(largest_float);
+}
+
 // The context says which rows a hit is for, and which object it is on.
 struct HitContext {
     const Job* job;
@@ -146,17 +153,23 @@ RAYPICK_NOINLINE inline mask8 lanes_that_stop(const HitContext& context, unsigne
     return mask_of(stopped);
 }
 
+RAYPICK_INLINE void take_hits(Packet& packet, mask8 lanes, f32x8 t, f32x8 u, f32x8 v,
+                              u32x8 triangle, u32x8 object) {
+    packet.t = select(lanes, t, packet.t);
+    packet.u = select(lanes, u, packet.u);
+    packet.v = select(lanes, v, packet.v);
+    packet.triangle = select(lanes, triangle, packet.triangle);
+    packet.object = select(lanes, object, packet.object);
+}
+
 // Takes the hits that beat a packet's best. Every hit of a packet comes through here, except those
 // of rays that a tile hands off. `from` is its first ray's place in the context's rows.
 template <bool conditional>
 RAYPICK_INLINE void accept(const HitContext& context, Packet& packet, unsigned from, mask8 lanes,
                            std::uint32_t triangle, f32x8 t, f32x8 u, f32x8 v) {
     if constexpr (conditional) lanes = lanes_that_stop(context, from, lanes, triangle, t, u, v);
-    packet.t = select(lanes, min(t, splat(context.t_cap)), packet.t);
-    packet.u = select(lanes, u, packet.u);
-    packet.v = select(lanes, v, packet.v);
-    packet.triangle = select(lanes, splat(triangle), packet.triangle);
-    packet.object = select(lanes, splat(context.object), packet.object);
+    take_hits(packet, lanes, min(t, splat(context.t_cap)), u, v, splat(triangle),
+              splat(context.object));
 }
 
 // Applies the tie rule of `beats` to eight hits that are no farther than the best.
@@ -201,14 +214,13 @@ RAYPICK_INLINE void store_packet(const Job& job, const Packet& packet,
     Quads fields{select(missed, splat(infinity), packet.t), packet.u, packet.v,
                  as_floats(packet.triangle)};
     clamp_weights(fields.b, fields.c);
-    std::uint32_t objects[packet_size];
-    store(objects, packet.object);
     if (lanes != all_lanes) [[unlikely]] {
         for (; lanes != 0; lanes &= lanes - 1) {
             const int i = lowest(lanes);
             job.hits[row[i]] = {read_lane<float>(fields.a, i), read_lane<float>(fields.b, i),
                                 read_lane<float>(fields.c, i),
-                                read_lane<std::uint32_t>(fields.d, i), objects[i]};
+                                read_lane<std::uint32_t>(fields.d, i),
+                                read_lane<std::uint32_t>(packet.object, i)};
         }
         return;
     }
@@ -217,7 +229,8 @@ RAYPICK_INLINE void store_packet(const Job& job, const Packet& packet,
     float* at[packet_size];
     for (int i = 0; i < packet_size; ++i) at[i] = &hits[row[i]].t;
     scatter_quads(at, fields);
-    for (int i = 0; i < packet_size; ++i) reinterpret_cast<Hit*>(at[i])->object = objects[i];
+    for (int i = 0; i < packet_size; ++i)
+        reinterpret_cast<Hit*>(at[i])->object = read_lane<std::uint32_t>(packet.object, i);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

@@ -25,6 +25,7 @@ constexpr PacketBounds make_image_bounds() {
         bounds.x[p] = bounds.x_low[p] + bounds.half_x[p];
         bounds.y[p] = bounds.y_low[p] + bounds.half_y[p];
     }
+    bounds.are_of_one_size = true;
     return bounds;
 }
 inline constexpr PacketBounds image_bounds = make_image_bounds();
@@ -44,6 +45,53 @@ RAYPICK_INLINE GridPoints image_pixels(std::size_t left, std::size_t top, unsign
                 splat(image_bounds.y_low[p] + image_half)};
 }
 
+// Starts the packets of the tile that has this corner, and sets the `lanes` within the image.
+template <Shared shared>
+RAYPICK_INLINE void begin_image_tile(Tile& tile, const RayGrid& shared_grid, std::size_t left,
+                                     std::size_t top, unsigned (&lanes)[tile_packets]) {
+    const RayGrid grid = shared_grid;  // No store can change a copy, so it is read only once.
+    const Job& job = *tile.context.job;
+    const auto [x, y] = image_pixels(left, top, 0);
+    const GridPoints corner = from_middle(grid, x, y);
+    begin_beam<shared>(tile.beam, grid);
+    tile.beam.half_x = tile.beam.half_y = image_half;
+    centre_beam<shared>(tile, first(corner.x) + image_half, first(corner.y) + image_half);
+
+    const std::size_t pitch = sizeof(Hit) * grid.width;
+    const void* answers = address_at(job.hits, sizeof(Hit) * tile.context.rows->first);
+    const auto begin_packets = [&](const auto& begin) RAYPICK_INLINE_LAMBDA {
+        for (unsigned p = 0; p < tile_packets; ++p) {
+            lanes[p] =
+                begin(p, GridPoints{splat(image_bounds.x_low[p]), splat(image_bounds.y_low[p])});
+            // A row of the tile's answers is five or six cache lines, and there are two packets for
+            // each.
+            prefetch_lines<3>(answers, p / 2 * pitch + p % 2 * 3 * cache_line);
+        }
+    };
+    const f32x8 half = splat(image_half);
+    const GridPoints middle{corner.x + half, corner.y + half};
+    if (shared == Shared::origin && job.plane_count == 0 && !has_clip_planes(grid) &&
+        left + tile_side <= std::size_t(grid.width) &&
+        top + tile_side <= std::size_t(grid.height)) {
+        fill_origins(tile.origins[0], tile.beam.origin);
+        return begin_packets([&](unsigned p, const GridPoints& step) RAYPICK_INLINE_LAMBDA {
+            TilePacket& packet = tile.packets[p];
+            const GridPoints at{middle.x + step.x, middle.y + step.y};
+            f32x8 scale;
+            begin_whole_packet(packet.packet, diverging_rays(grid, at, scale).direction);
+            packet.x = at.x;
+            packet.y = at.y;
+            packet.scale = scale;
+            return all_lanes;
+        });
+    }
+    begin_packets([&](unsigned p, const GridPoints& step) RAYPICK_INLINE_LAMBDA {
+        const mask8 inside = in_viewport(grid, x + half + step.x, y + half + step.y);
+        begin_camera_packet<shared>(tile, p, grid, {middle.x + step.x, middle.y + step.y}, inside);
+        return lane_bits(inside);
+    });
+}
+
 template <Shared shared>
 Progress trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begin, std::size_t end,
                            const Budget& budget) {
@@ -61,27 +109,12 @@ Progress trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begi
     for (std::size_t index = begin; index < end; ++index) {
         const std::size_t left = index % columns * tile_side;
         const std::size_t top = index / columns * tile_side;
-        rows.first = top * grid.width + left;
-        const GridPoints corner =
-            from_middle(grid, splat(static_cast<float>(left)), splat(static_cast<float>(top)));
-        begin_beam<shared>(tile.beam, grid);
-        tile.beam.half_x = tile.beam.half_y = image_half;
-        centre_beam<shared>(tile, first(corner.x) + image_half, first(corner.y) + image_half);
-
+        const std::size_t first_row = rows.first = top * grid.width + left;
         unsigned lanes[tile_packets];
-        for (unsigned p = 0; p < tile_packets; ++p) {
-            const auto [x, y] = image_pixels(left, top, p);
-            const mask8 inside = in_viewport(grid, x, y);
-            lanes[p] = lane_bits(inside);
-            begin_camera_packet<shared>(tile, p, grid, from_middle(grid, x, y), inside);
-            // A row of the tile's answers is five or six cache lines, and there are two packets for
-            // each.
-            prefetch_lines<3>(job.hits, sizeof(Hit) * (rows.first + std::size_t{p / 2} * pitch) +
-                                            p % 2 * 3 * cache_line);
-        }
+        begin_image_tile<shared>(tile, grid, left, top, lanes);
         trace_tile<shared>(tile, tile_packets);
         for (unsigned p = 0; p < tile_packets && !tile.is_over_budget; ++p) {
-            const std::size_t upper = rows[packet_size * p];
+            const std::size_t upper = first_row + offsets[packet_size * p];
             const std::size_t lower = upper + pitch;
             const std::size_t row[packet_size] = {upper, upper + 1, upper + 2, upper + 3,
                                                   lower, lower + 1, lower + 2, lower + 3};

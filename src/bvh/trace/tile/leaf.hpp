@@ -9,26 +9,56 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
+// Gives the triangles that a ray may hit before `depth`, if `most(f)` bounds each function for it.
+template <Shared shared, class Most>
+RAYPICK_INLINE unsigned lanes_within(const LeafCull& cull, f32x8 depth, const Most& most) {
+    const f32x8 det = shared == Shared::origin ? most(cull.det) : cull.det.at_middle;
+    const f32x8 minus_c = shared == Shared::origin ? cull.minus_c.at_middle : most(cull.minus_c);
+    // If one of these is NaN, then the others are too, or are infinite.
+    const f32x8 room =
+        min(min(most(cull.u), most(cull.v)), min(fma(det, depth, minus_c), most(cull.w)));
+    return cull.lanes & ~lane_bits(room < splat(0.0f));
+}
+
+// Returns the number of pairs.
 template <Shared shared>
-RAYPICK_INLINE void list_pairs(const Tile& tile, const LeafCull& cull, PacketSet packets,
-                               PairList& list) {
+RAYPICK_INLINE unsigned list_pairs(Tile& tile, LeafCull cull, PacketSet packets, PairList& list) {
+    const f32x8 half_x = splat(tile.beam.half_x);
+    const f32x8 half_y = splat(tile.beam.half_y);
+    cull.lanes = lanes_within<shared>(cull, greatest_of_packets(tile.most_depth),
+                                      [&](const LinearFunction& f) RAYPICK_INLINE_LAMBDA {
+                                          return widened(f, half_x, half_y).at_middle;
+                                      });
+    if (cull.lanes == 0) return 0;
+    tile.steps[Step::tile_cull] += count_of(packets);
     const PacketBounds& bounds = *tile.bounds;
-    unsigned count = 0;
-    for (; packets != 0; packets &= packets - 1) {
-        const std::size_t p = lowest(packets);
-        const Rectangle rectangle{splat(bounds.x[p]), splat(bounds.y[p]), splat(bounds.half_x[p]),
-                                  splat(bounds.half_y[p])};
-        const f32x8 det =
-            shared == Shared::origin ? greatest(cull.det, rectangle) : cull.det.at_middle;
-        const f32x8 minus_c =
-            shared == Shared::origin ? cull.minus_c.at_middle : greatest(cull.minus_c, rectangle);
-        // If one of these is NaN, then the others are too, or are infinite.
-        const f32x8 room =
-            min(min(greatest(cull.u, rectangle), greatest(cull.v, rectangle)),
-                min(fma(det, splat(tile.most_depth[p]), minus_c), greatest(cull.w, rectangle)));
-        count = list_lanes(list, count, p, cull.lanes & ~lane_bits(room < splat(0.0f)));
+    const auto list_by = [&](const auto& most_over) RAYPICK_INLINE_LAMBDA {
+        unsigned count = 0;
+        for (std::uint64_t rest = packets; rest != 0;) {
+            const std::size_t p = take_lowest(rest);
+            const auto most = [&](const LinearFunction& f) RAYPICK_INLINE_LAMBDA {
+                return most_over(f, p, splat(bounds.x[p]), splat(bounds.y[p]));
+            };
+            count = list_lanes(list, count, p,
+                               lanes_within<shared>(cull, splat(tile.most_depth[p]), most));
+        }
+        return count;
+    };
+    if (!bounds.are_of_one_size) {
+        return list_by(
+            [&](const LinearFunction& f, std::size_t p, f32x8 x, f32x8 y) RAYPICK_INLINE_LAMBDA {
+                return value_of(widened(f, splat(bounds.half_x[p]), splat(bounds.half_y[p])), x, y);
+            });
     }
-    list.count = count;
+    const auto widen = [&](LinearFunction& f) RAYPICK_INLINE_LAMBDA {
+        f = widened(f, splat(bounds.half_x[0]), splat(bounds.half_y[0]));
+    };
+    widen(cull.u);
+    widen(cull.v);
+    widen(cull.w);
+    widen(shared == Shared::origin ? cull.det : cull.minus_c);
+    return list_by([](const LinearFunction& f, std::size_t /*p*/, f32x8 x, f32x8 y)
+                       RAYPICK_INLINE_LAMBDA { return value_of(f, x, y); });
 }
 
 template <Shared shared>
@@ -89,10 +119,13 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
                                     const PairList& list) {
     const HitContext context = tile.context;
     constexpr bool has_options = extras == Extras::options;
+    const bool any_hit = context.job->any_hit;
+    const u32x8 object = splat(context.object);
     PacketSet tested = 0;
-    for (unsigned i = 0; i < list.count; ++i) {
-        const unsigned p = list.pairs[i] / leaf_size;
-        const unsigned index = list.pairs[i] % leaf_size;
+    for (std::size_t i = 0, count = list.count; i < count; ++i) {
+        const std::size_t pair = as_wide(list.pairs[i]);
+        const std::size_t p = pair / leaf_size;
+        const std::size_t index = pair % leaf_size;
         tested |= 1U << p;
         Packet& packet = tile.packets[p].packet;
         Vec3x8 moved = load3(tile.packets[p].moved);
@@ -143,8 +176,13 @@ RAYPICK_INLINE PacketSet test_pairs(Tile& tile, const Leaf& leaf, const LeafTerm
             accept<false>(context, packet, from, hit, leaf.ids[index], t, u, v);
         } else if (has_options && may_pass(context)) {
             accept<true>(tile.context, packet, from, hit, leaf.ids[index], t, u / det, v / det);
-        } else {
+        } else if (!has_options && any_hit) {
+            packet.t = select(hit, splat(closed), packet.t);
+            packet.object = select(hit, object, packet.object);
+        } else if (has_options) {
             accept<false>(context, packet, from, hit, leaf.ids[index], t, u / det, v / det);
+        } else {
+            take_hits(packet, hit, t, u / det, v / det, splat_from(leaf.ids + index), object);
         }
     }
     return tested;
@@ -163,12 +201,11 @@ RAYPICK_NOINLINE void visit_leaf(Tile& tile, const Leaf& leaf, PacketSet packets
         prefetch_masking(*tile.context.instance->cutouts, leaf);
     LeafTerms terms;
     PairList list;
-    list_pairs<shared>(tile,
-                       shared == Shared::origin ? prepare_diverging(tile, leaf, terms)
-                                                : prepare_parallel(tile, leaf, terms),
-                       packets, list);
+    list.count = list_pairs<shared>(tile,
+                                    shared == Shared::origin ? prepare_diverging(tile, leaf, terms)
+                                                             : prepare_parallel(tile, leaf, terms),
+                                    packets, list);
     ++tile.steps[Step::tile_leaf];
-    tile.steps[Step::tile_cull] += count_of(packets);
     tile.steps[Step::tile_triangle] += list.count;
     if (list.count == 0) return;
     move_packets<shared>(tile, packets);

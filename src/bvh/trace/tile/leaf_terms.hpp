@@ -15,14 +15,13 @@ RAYPICK_INLINE LinearFunction operator-(const LinearFunction& a, const LinearFun
     return {a.at_middle - b.at_middle, a.per_x - b.per_x, a.per_y - b.per_y};
 }
 
-struct Rectangle {
-    f32x8 x, y, half_x, half_y;
-};
+RAYPICK_INLINE f32x8 value_of(const LinearFunction& f, f32x8 x, f32x8 y) {
+    return fma(f.per_x, x, fma(f.per_y, y, f.at_middle));
+}
 
-RAYPICK_INLINE f32x8 greatest(const LinearFunction& f, const Rectangle& rectangle) {
-    return fma(abs(f.per_x), rectangle.half_x,
-               fma(abs(f.per_y), rectangle.half_y,
-                   fma(f.per_x, rectangle.x, fma(f.per_y, rectangle.y, f.at_middle))));
+// Gives the function's greatest value over a rectangle, as a function of the rectangle's middle.
+RAYPICK_INLINE LinearFunction widened(const LinearFunction& f, f32x8 half_x, f32x8 half_y) {
+    return {fma(abs(f.per_x), half_x, fma(abs(f.per_y), half_y, f.at_middle)), f.per_x, f.per_y};
 }
 
 // This is a leaf on the beam's plane, with its signs chosen so that a hit has det > 0. Where a ray

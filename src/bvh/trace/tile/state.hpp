@@ -32,6 +32,7 @@ struct alignas(32) PacketBounds {
     float x_low[tile_packets], x_high[tile_packets], y_low[tile_packets], y_high[tile_packets];
     // These are the same rectangles, by their middles and half sides.
     float x[tile_packets], y[tile_packets], half_x[tile_packets], half_y[tile_packets];
+    bool are_of_one_size = false;
 };
 
 struct TilePacket {
