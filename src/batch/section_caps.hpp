@@ -22,10 +22,7 @@ void add_caps(const Call& call, std::size_t begin, std::size_t end,
 // The tolerance is that of the object's triangles.
 bool ends_on_cap(const bvh::Instance& instance, const Ray& ray, const glm::dvec4& plane);
 
-// Gives the lowest id of a closed object on these layers that holds the point, or `no_object`.
-ObjectId capped_object_at(const Call& call, const glm::dvec3& point, std::uint32_t layers);
-
-// Appends every cap that the ray hits.
+// Appends every cap that the ray hits. The job must have no place for answers.
 void append_caps(const Call& call, const bvh::Ray& ray, std::size_t row, std::vector<Hit>& hits);
 
 }  // namespace raypick::detail

@@ -133,5 +133,75 @@ TEST_CASE("with caps, no ray from outside meets the back of a cut solid") {
     CHECK(caps > 200);
 }
 
+TEST_CASE("neighbouring rays have the caps that each has alone") {
+    scenes::Shape hollow = scenes::rock(12);
+    hollow.append(scenes::sphere(6), scenes::scaling(0.3));
+    scenes::Random random(2);
+    for (int round = 0; round < 4; ++round) {
+        CAPTURE(round);
+        const Scene scene = test::scene_with({hollow.mesh()}, scenes::random_rotation(random));
+        const Camera camera(Orthographic{
+            .eye = {0, 0, 5}, .target = {0, 0, 0}, .view_height = 0.02, .width = 700, .height = 6});
+        const glm::dvec4 plane(0.1 * round, 0, -1, 0);
+        const Query query{.section_planes = {&plane, 1}, .cap_sections = true};
+        const std::vector<Ray> rays = oracle::image_rays(camera);
+        std::vector<Hit> image(rays.size());
+        pick_image(scene, camera, image, query);
+        for (std::size_t i = 0; i < rays.size(); ++i)
+            REQUIRE(raycast(scene, rays[i], query) == image[i]);
+        CHECK(std::ranges::count(image, cap_triangle, &Hit::triangle) > 1000);
+        CHECK(image[350].triangle != cap_triangle);
+    }
+}
+
+TEST_CASE("every query agrees about a cap whose face in the plane is a contact") {
+    const Scene flush = test::scene_with({test::cube_of_two()}, scenes::translation({0, 0, -1}));
+    // The ray starts on the top's diagonal, so to skip one half is to pass through both.
+    const Ray ray{{1, 1, 1}, {0, 0, -1}, 0, 1};
+    const Skip skip{ObjectId{0}, raycast(flush, ray).triangle};
+    Query query = capped;
+    query.skips = {&skip, 1};
+    const Hit hit = raycast(flush, ray, query);
+    CHECK(hit == Hit{0, 0, 0, cap_triangle, ObjectId{0}});
+    CHECK(raycast_all(flush, ray, {}, query) == std::vector{hit});
+    CHECK(occluded(flush, ray, query));
+}
+
+TEST_CASE("no pixel that shows a cap is nearer than what pick_near finds") {
+    scenes::Random random(3);
+    const Scene scene = test::scene_with({scenes::sphere(3).mesh()});
+    std::size_t caps = 0;
+    for (int round = 0; round < 40; ++round) {
+        CAPTURE(round);
+        Perspective view{.eye = {0, 0, 4}, .target = {0, 0, 0}, .width = 24, .height = 24};
+        if (round % 4 == 1) view.near_plane = 4;
+        if (round % 4 == 2) view.far_plane = 4;
+        const Camera camera(view);
+        const glm::dvec4 plane(glm::dvec3(0, 0, -1) + 0.5 * random.direction(), 0);
+        Query query{.section_planes = {&plane, 1}, .cap_sections = true};
+        if (round % 4 == 3) query.cull = Cull::back;
+        std::vector<Hit> image(24 * 24);
+        pick_image(scene, camera, image, query);
+        for (int i = 0; i < 5; ++i) {
+            const glm::vec2 cursor(random.uniform(0, 23), random.uniform(0, 23));
+            const NearHit near = pick_near(scene, camera, cursor, {infinity}, query);
+            caps += near.hit.triangle == cap_triangle && near.distance_px > 0 ? 1 : 0;
+            for (std::size_t pixel = 0; pixel < image.size(); ++pixel) {
+                if (image[pixel].triangle == cap_triangle)
+                    REQUIRE(near.distance_px <
+                            glm::distance(cursor, glm::vec2(pixel % 24, pixel / 24)) + 0.01);
+            }
+        }
+    }
+    CHECK(caps > 20);
+}
+
+TEST_CASE("distances are to the faces that a section keeps, and never to its caps") {
+    const Scene scene = test::scene_with({test::cube_of_two()});
+    CHECK(signed_distance(scene, {1, 1, 0.75}, {}, capped) == -0.75);
+    CHECK(signed_distance(scene, {1, 1, 1.75}, {}, capped) == 1.25);
+    CHECK(nearest_point(scene, {1, 1, 0.75}, {}, capped).distance == 0.75);
+}
+
 }  // namespace
 }  // namespace raypick::section_caps_test

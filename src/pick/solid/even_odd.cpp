@@ -16,16 +16,11 @@ bool is_kept(const Query& query, const glm::dvec3& point) {
 ObjectId find_enclosing(const Call& call, std::size_t row, const glm::dvec3& point) {
     if (!is_kept(call.query, point)) return no_object;
 
-    ObjectId found = no_object;
-    for_each_around(*call.job.world, call.query.mask, {point, point}, [&](std::uint32_t index) {
+    return lowest_around(*call.job.world, call.query.mask, point, [&](std::uint32_t index) {
         const bvh::Instance& instance = call.state.objects.instance(index);
-        const ObjectId object{instance.object};
-        if (object < found && object_holds(instance, point) &&
-            call.filter_accepts(row, {.t = 0, .object = object}))
-            found = object;
-        return true;
+        return object_holds(instance, point) &&
+               call.filter_accepts(row, {.t = 0, .object = ObjectId{instance.object}});
     });
-    return found;
 }
 
 }  // namespace raypick::detail

@@ -9,11 +9,11 @@
 namespace raypick::detail {
 
 struct Passage {
-    int side =
-        0;  // It is 1 if the line crosses and the corners run anticlockwise from above, or -1.
+    // If the line crosses, this is 1 where the corners run anticlockwise from above, or else -1.
+    int side = 0;
     bool above = false;
-    bool touches =
-        false;  // The point itself is on the triangle, whether or not the line crosses it.
+    // The point itself is on the triangle, whether or not the line crosses it.
+    bool touches = false;
 };
 
 Passage passage_through(const bvh::DoubleTriangle& triangle, const bvh::Double3& point);

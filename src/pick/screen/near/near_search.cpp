@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "batch/section_caps.hpp"
 #include "pick/camera/in_viewport.hpp"
+#include "scene/enclosure/holders.hpp"
 #include "scene/mesh/mesh_state.hpp"
 #include "scene/object_space.hpp"
 
@@ -25,6 +25,7 @@ NearSearch::NearSearch(const Call& call, const Camera& camera, std::size_t most_
 std::optional<Candidate> NearSearch::find(const Wanted& wanted, std::size_t row, glm::vec2 cursor,
                                           float radius_px) {
     hidden_px_ = cut_out_px_ = infinity;
+    came_near_cap_ = false;
     hidden_count_ = 0;
     if (!in_viewport(cursor.x, cursor.y, camera_.width(), camera_.height())) return {};
     if (through_lens_) {
@@ -139,12 +140,22 @@ void NearSearch::open_object(bvh::Link link) {
         enter(link);
         return open(triangles_.root);
     }
+    if (call_.has_caps() && !came_near_cap_) came_near_cap_ = may_have_cap(object);
     enter(link);
     if (call_.query.bounds_only) {
         for (int i = 0; i < cube_facets; ++i) try_offer(cube_facet(i), 0);
         return;
     }
     open(bvh::root_for(call_.job, bvh::instance_at(*call_.job.world, link)));
+}
+
+// The view must be in the top level's space.
+bool NearSearch::may_have_cap(const Object& object) {
+    const glm::dvec3 centre = vector_of(call_.state.world.centre);
+    const bvh::Box box =
+        bvh::box_holding(doubles_of(linear::sub(object.placement.bounds.min, centre)),
+                         doubles_of(linear::sub(object.placement.bounds.max, centre)));
+    return view_.sections().classify(box) == Containment::crossing && object.mesh.is_closed();
 }
 
 void NearSearch::open_node(bvh::Link link) {
@@ -224,11 +235,15 @@ void NearSearch::try_cap_edges() {
     for_each_cap_offer(call_.query.section_planes, world, wanted_.feature, [&](const Offer& offer) {
         std::optional<Candidate> candidate = candidate_of(offer);
         if (!candidate) return;
-        const ObjectId object = capped_object_at(
-            call_, linear::add(camera_.eye(), candidate->from_eye), wanted_.marks.layers);
-        candidate->hit = {candidate->hit.t, 0, 0, cap_triangle, object};
-        if (object != no_object && !call_.skips(row_, object, cap_triangle))
-            try_candidate(*candidate);
+        const glm::dvec3 point = linear::add(camera_.eye(), candidate->from_eye);
+        Hit& cap = candidate->hit;
+        cap.object = lowest_around(world, call_.query.mask, point, [&](std::uint32_t index) {
+            const Object& object = call_.state.objects[index];
+            return (object.mask & wanted_.marks.layers) != 0 && object.mesh.is_closed() &&
+                   held_by_closed(object, call_.state.objects.instance(index), {&point, 1}) != 0 &&
+                   call_.stops_at(row_, {cap.t, 0, 0, cap_triangle, ObjectId{object.id}});
+        });
+        if (cap) try_candidate(*candidate);
     });
 }
 

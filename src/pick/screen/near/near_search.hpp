@@ -48,6 +48,8 @@ public:
     [[nodiscard]] float hidden_px() const { return hidden_px_; }
     [[nodiscard]] float cut_out_px() const { return cut_out_px_; }
 
+    // This is false only if no cap is nearer than the last search's answer.
+    [[nodiscard]] bool came_near_cap() const { return came_near_cap_; }
     [[nodiscard]] bool gave_up() const { return hidden_count_ >= wanted_.most_hidden; }
 
     // Says whether a disc hides a point that appears at `pixel`.
@@ -80,6 +82,7 @@ private:
     void visit(const Entry& entry);
     void open(bvh::Link link);
     void open_object(bvh::Link link);
+    bool may_have_cap(const Object& object);
     void open_node(bvh::Link link);
     void open_leaf(bvh::Link link);
     [[nodiscard]] std::optional<Facet> facet_at(bvh::Link leaf, unsigned lane) const;
@@ -110,6 +113,7 @@ private:
     float limit_px_ = 0;  // This is the radius, and then the best candidate's distance.
     float hidden_px_ = infinity, cut_out_px_ = infinity;
     std::size_t hidden_count_ = 0;
+    bool came_near_cap_ = false;
     std::vector<Entry> heap_;
 
     // The view is in this object's space, or in a top level's.

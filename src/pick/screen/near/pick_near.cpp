@@ -21,6 +21,29 @@ namespace {
 constexpr std::size_t most_hidden_points = 2048;
 constexpr float farthest_pixel_px = 64;
 
+// The faces that a plane cuts run round its cap, so a search for faces finds the cap's outline.
+// That fails if the query leaves some of them out, or if another plane or a lens's end cuts the
+// cap.
+bool faces_surround_caps(const Call& call, const Camera& camera) {
+    if (call.query.cull != Cull::none || call.job.conditions != nullptr ||
+        call.job.plane_count > 1 || camera.has_lens())
+        return false;
+    // The section must not cross the near plane or the far plane within the view.
+    const ScreenBox viewport = viewport_of(camera);
+    int near_kept = 0, far_kept = 0;
+    for (const double x : {viewport.lo.x, viewport.hi.x}) {
+        for (const double y : {viewport.lo.y, viewport.hi.y}) {
+            const Ray ray = camera.ray(glm::vec2(x, y));
+            const auto keeps = [&](float t) {
+                return t < infinity && value_at(call.query.section_planes[0], ray.at(t)) >= 0;
+            };
+            near_kept += keeps(ray.t_min) ? 1 : 0;
+            far_kept += keeps(ray.t_max) ? 1 : 0;
+        }
+    }
+    return near_kept % 4 == 0 && far_kept % 4 == 0;
+}
+
 // Each thread needs its own.
 class NearPicker {
 public:
@@ -46,11 +69,10 @@ private:
         }
         if (const NearHit drawn = drawn_at(cursor_, face_)) return drawn;
         const NearHit near = search({Feature::face, true, {false, false, layers}});
-        // A cap may have no face around it.
-        const float passed_px =
-            call_.has_caps() ? 0
-                             : std::min(search_.cut_out_px(),
-                                        layers != all_layers ? search_.hidden_px() : infinity);
+        float passed_px = search_.cut_out_px();
+        if (layers != all_layers || search_.came_near_cap())
+            passed_px = std::min(passed_px, search_.hidden_px());
+        if (search_.came_near_cap() && !faces_surround_caps(call_, camera_)) passed_px = 0;
         return or_nearer_pixel(near, passed_px, 0, nullptr);
     }
 
