@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/access.hpp"
+#include "base/buffer.hpp"
 #include "base/checks.hpp"
 #include "base/linear.hpp"
 #include "base/parallel.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 // The rays of a smaller pattern are traced with those of the next poses.
 constexpr std::size_t least_pattern = 64;
-constexpr std::size_t rays_per_buffer = 512;
+
 constexpr std::size_t rays_per_scan_task = 4096;
 
 // A run of directions is traced at this many poses in a row, since those of a trajectory see much
@@ -69,29 +70,22 @@ std::size_t ray_count_of(const Scanner& scanner, std::span<const glm::dmat4> pos
     return base::checked_product(poses.size(), scanner.size(), "rays");
 }
 
-}  // namespace
+void trace_small_pattern(const Call& call, const Sweeps& sweeps, std::size_t count) {
+    base::parallel_for(
+        count, rays_per_scan_task, call.threads, [&](std::size_t begin, std::size_t end) {
+            const base::Buffer<bvh::Ray> rays(end - begin);
+            sweeps.get_rays(*call.route.kernels, begin, rays.size(), rays.data());
+            trace_untiled(call, rays.data(), {begin, nullptr, static_cast<unsigned>(rays.size())});
+        });
+}
 
-void trace_scan(const Call& call, const Scanner& scanner, std::span<const glm::dmat4> poses,
-                const ScanOptions& options) {
-    const SortedDirections& directions = *Access::state(scanner);
-    const Sweeps sweeps(scanner, poses, options);
-    if (directions.size() < least_pattern) {
-        const auto trace = [&](std::size_t begin, std::size_t end) {
-            std::array<bvh::Ray, rays_per_buffer> rays;
-            for (std::size_t first = begin; first < end; first += rays.size()) {
-                const std::size_t count = std::min(end - first, rays.size());
-                sweeps.get_rays(*call.route.kernels, first, count, rays.data());
-                trace_untiled(call, rays.data(), {first, nullptr, static_cast<unsigned>(count)});
-            }
-        };
-        return base::parallel_for(poses.size() * directions.size(), rays_per_scan_task,
-                                  call.threads, trace);
-    }
+void trace_sweeps(const Call& call, const Sweeps& sweeps, const SortedDirections& directions,
+                  std::size_t pose_count) {
     const std::size_t runs = directions.run_count();
     const auto trace = [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const std::size_t first_pose = i / (runs * poses_per_group) * poses_per_group;
-            const std::size_t group = std::min(poses_per_group, poses.size() - first_pose);
+            const std::size_t group = std::min(poses_per_group, pose_count - first_pose);
             const std::size_t place = i - first_pose * runs;
             const bvh::Sweep sweep = sweeps.at(first_pose + place % group);
             bvh::Rows rows = directions.run(place / group);
@@ -105,8 +99,24 @@ void trace_scan(const Call& call, const Scanner& scanner, std::span<const glm::d
             }
         }
     };
-    base::parallel_for(poses.size() * runs, rays_per_scan_task * runs / directions.size() + 1,
+    base::parallel_for(pose_count * runs, rays_per_scan_task * runs / directions.size() + 1,
                        call.threads, trace);
+}
+
+}  // namespace
+
+void trace_scan(const Call& call, const Scanner& scanner, std::span<const glm::dmat4> poses,
+                const ScanOptions& options) {
+    const Sweeps sweeps(scanner, poses, options);
+    const std::size_t count = ray_count_of(scanner, poses);
+    if (scanner.size() < least_pattern) {
+        trace_small_pattern(call, sweeps, count);
+    } else {
+        trace_sweeps(call, sweeps, *Access::state(scanner), poses.size());
+    }
+    add_caps(call, 0, count, [&](const bvh::Rows& rows, bvh::Ray* rays) {
+        sweeps.get_rays(*call.route.kernels, rows.first, rows.count, rays);
+    });
 }
 
 void describe_scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,
@@ -139,10 +149,6 @@ void scan(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4
     detail::check_poses(poses);
     call.job.hits = detail::for_kernels(hits.data());
     detail::trace_scan(call, scanner, poses, options);
-    detail::add_caps(call, 0, hits.size(), [&](const bvh::Rows& rows, bvh::Ray* rays) {
-        detail::Sweeps(scanner, poses, options)
-            .get_rays(*call.route.kernels, rows.first, rows.count, rays);
-    });
 }
 
 void surface_fields(const Scene& scene, const Scanner& scanner, std::span<const glm::dmat4> poses,

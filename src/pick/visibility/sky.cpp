@@ -4,12 +4,10 @@
 
 #include "base/linear.hpp"
 #include "batch/order/median_split.hpp"
-#include "batch/order/sorted_directions.hpp"
 
 namespace raypick::detail {
 
 std::vector<SkyPart> cut_sky(std::span<const glm::vec3> directions, double max_distance) {
-    check_direction_count(directions.size());
     std::vector<PlacedRow<3>> rows;
     rows.reserve(directions.size());
     for (std::uint32_t row = 0; row < directions.size(); ++row) {

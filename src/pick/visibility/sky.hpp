@@ -17,7 +17,7 @@ struct SkyPart {
     bvh::DomeSet all;
 };
 
-// Leaves out the directions that are zero or not finite. Throws `Error` if there are too many.
+// Leaves out the directions that are zero or not finite. Their count must have been checked.
 std::vector<SkyPart> cut_sky(std::span<const glm::vec3> directions, double max_distance);
 
 }  // namespace raypick::detail

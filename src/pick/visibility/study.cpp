@@ -92,24 +92,25 @@ void cast_arrays(const Call& call, const StudyTask& task, bool by_point) {
 // These are the finite points of a slab, sorted.
 struct Slab {
     Slab(std::span<const glm::dvec3> points, std::span<const glm::vec3> all_normals,
-         std::size_t first_row, std::size_t count)
-        : first(first_row), order(order_of_points(points.subspan(first, count))) {
-        origins.reserve(order.size());
-        for (const std::uint32_t i : order) origins.push_back(doubles_of(points[first + i]));
-        if (all_normals.empty()) return;
-        normals.reserve(order.size());
-        for (const std::uint32_t i : order) {
-            const glm::vec3& normal = all_normals[first + i];
-            const bool is_finite = linear::is_finite(linear::in_double(normal));
-            normals.push_back(is_finite ? bvh::Float3{normal.x, normal.y, normal.z}
-                                        : bvh::Float3{});
-        }
+         std::size_t first_row, std::size_t count, unsigned threads)
+        : first(first_row),
+          order(order_of_points(points.subspan(first, count))),
+          origins(order.size()),
+          normals(all_normals.empty() ? 0 : order.size()) {
+        base::parallel_for(order.size(), 1 << 14, threads, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                origins[i] = doubles_of(points[first + order[i]]);
+                if (all_normals.empty()) continue;
+                const glm::dvec3 normal = linear::in_double(all_normals[first + order[i]]);
+                normals[i] = linear::is_finite(normal) ? floats_of(normal) : bvh::Float3{};
+            }
+        });
     }
 
     std::size_t first;
     std::vector<std::uint32_t> order;
-    std::vector<bvh::Double3> origins;
-    std::vector<bvh::Float3> normals;
+    base::Buffer<bvh::Double3> origins;
+    base::Buffer<bvh::Float3> normals;
 };
 
 // Leaves the set of point p and a part of the sky in `sets[part * points + p]`.
@@ -134,7 +135,7 @@ void cast_slab(const Call& call, const Slab& slab, std::span<const SkyPart> sky,
                                  {&slab.origins[begin], count},
                                  sets + part * points + begin,
                                  row_of};
-            if (slab.normals.empty()) {
+            if (slab.normals.size() == 0) {
                 std::fill_n(task.sets, count, sky[part].all);
             } else {
                 call.route.kernels->find_facing(task.dome, &slab.normals[begin], count, task.sets);
@@ -158,7 +159,7 @@ void run_study(const Call& call, std::span<const glm::dvec3> points,
     const std::size_t slabs = most == 0 ? 0 : (points.size() + most - 1) / most;
     for (std::size_t i = 0, first = 0; i < slabs; ++i) {
         const std::size_t count = (points.size() - first) / (slabs - i);
-        const Slab slab(points, options.normals, first, count);
+        const Slab slab(points, options.normals, first, count, call.threads);
         cast_slab(call, slab, sky, order, sets.data());
         const std::size_t finite = slab.order.size();
         base::parallel_for(finite, 2048 / sky.size() + 1, call.threads,
