@@ -20,10 +20,14 @@ public:
     Discs(const Call& call, const Camera& camera)
         : search(call, camera), call_(call), camera_(camera) {}
 
-    // Gives the disc that hides a point, which appears at `pixel`, or none. `front` is the first
-    // fragment of its whole pixel whatever the query's conditions, if a canvas has it.
-    Fragment hider(std::size_t row, const glm::dvec3& from_eye, const glm::dvec2& pixel,
-                   const Fragment* front = nullptr);
+    // Gives the disc that hides a point, which appears at `pixel`, or none.
+    Fragment hider(std::size_t row, const glm::dvec3& from_eye, const glm::dvec2& pixel);
+
+    // These are its two steps. `known_front` is the whole pixel's first fragment whatever the
+    // query's conditions, if a canvas has it. Few points need their exact pixel.
+    Fragment front_at(std::size_t row, glm::vec2 whole, const Fragment* known_front);
+    [[nodiscard]] bool hides(const Fragment& disc, const glm::dvec3& from_eye,
+                             base::FunctionRef<glm::dvec2()> get_pixel) const;
 
     [[nodiscard]] glm::dvec3 centre_of(const Fragment& disc) const;
 

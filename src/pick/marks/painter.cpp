@@ -168,24 +168,16 @@ Hit Painter::mark_at(const Pixel& pixel, const WhichMarks& which, const Fragment
 void paint_marks(const Call& call, const Camera& camera, std::span<const glm::vec2> pixels,
                  std::span<Hit> hits) {
     if (call.state.marks.empty()) return;
-    group_pixels(call, camera, pixels, [&](std::span<const std::size_t> rows, bool fits_canvas) {
-        Painter painter(call, camera);
-        const bvh::Canvas* canvas = nullptr;
-        if (fits_canvas) {
-            canvas = painter.search.draw(
-                pixels, rows, {}, [&](std::size_t row) { return painter.most_depth(hits[row]); });
-            if (canvas == nullptr) return;
-        }
-        for (const std::size_t row : rows) {
-            const Fragment front =
-                canvas != nullptr ? fragment_under(*canvas, pixels[row]) : Fragment{};
-            if (canvas != nullptr && !front) continue;
+    const auto most_depth = [&](const Painter& painter, std::size_t row) {
+        return painter.most_depth(hits[row]);
+    };
+    for_each_front<Painter>(
+        call, camera, pixels, {}, most_depth,
+        [&](Painter& painter, std::size_t row, const Fragment* front) {
             const bvh::Ray ray = ray_of_pixel(call, camera, pixels[row]);
-            if (const Hit mark = painter.mark_at({pixels[row], ray, row, hits[row]}, {},
-                                                 front ? &front : nullptr))
+            if (const Hit mark = painter.mark_at({pixels[row], ray, row, hits[row]}, {}, front))
                 hits[row] = mark;
-        }
-    });
+        });
 }
 
 void paint_image(const Call& call, const Camera& camera, std::span<Hit> hits) {

@@ -22,8 +22,8 @@ public:
 
     struct Pixel {
         glm::vec2 place;
-        const bvh::Ray&
-            ray;  // It is the camera's, with no room if the pixel is outside the viewport.
+        // This is the camera's ray. Its interval is empty if the pixel is outside the viewport.
+        const bvh::Ray& ray;
         std::size_t row;
         Hit face;
     };

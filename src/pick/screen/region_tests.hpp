@@ -69,14 +69,16 @@ public:
             });
     }
 
-    // Calls `take(triangle, centre)` for each one whose centre is in view and in the region.
-    template <class Take>
-    void find_centres(const Take& take) {
+    // Calls `take(triangle, centre)` for each one that `wants(triangle)`, and whose centre is in
+    // view and in the region.
+    template <class Wants, class Take>
+    void find_centres(const Wants& wants, const Take& take) {
         const ObjectSpace space = object_space(job_.call.scene, triangles_.object);
         const Object& object = *space.object;
         walk_facets(
             triangles_, [&](const bvh::Box& box) { return classify(box); },
             [&](const Facet& facet, bool /*inside*/) {
+                if (!wants(facet.triangle)) return true;
                 const Corner middle = centre_of(facet);
                 if (view_.sections().clip({&middle, 1}).empty() ||
                     (facet.triangle != no_triangle &&

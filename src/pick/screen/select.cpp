@@ -1,18 +1,19 @@
 #include "raypick/select.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <iterator>
-#include <numeric>
 #include <utility>
 
+#include <atomic>
+#include <bit>
 #include "base/access.hpp"
-#include "base/cancel.hpp"
+#include "base/buffer.hpp"
 #include "base/parallel.hpp"
 #include "batch/row_call.hpp"
 #include "batch/trace.hpp"
 #include "pick/camera/camera_state.hpp"
+#include "pick/counting_sort.hpp"
 #include "pick/marks/discs.hpp"
 #include "pick/marks/painter.hpp"
 #include "pick/screen/region_tests.hpp"
@@ -25,54 +26,59 @@ namespace {
 // When objects are selected, every item's triangle is 0.
 using Selection = std::vector<SelectedTriangle>;
 
-// A radix sort: a selection can have millions of items, and comparing them would take far longer
-// than finding them.
-void sort_by_digits(Selection& items) {
-    constexpr unsigned digit_bits = 11;
-    constexpr std::size_t digits = std::size_t{1} << digit_bits;
-    Selection sorted(items.size());
-    const auto sort_by = [&](const auto& key_of) {
-        std::uint32_t used_bits = 0;
-        for (const SelectedTriangle& item : items) used_bits |= key_of(item);
-        for (unsigned shift = 0; std::uint64_t{used_bits} >> shift != 0; shift += digit_bits) {
-            const auto digit_of = [&](const auto& item) {
-                return (key_of(item) >> shift) % digits;
-            };
-            std::array<std::size_t, digits + 1> starts{};
-            for (const SelectedTriangle& item : items) ++starts[digit_of(item) + 1];
-            std::partial_sum(starts.begin(), starts.end(), starts.begin());
-            base::check_cancelled();
-            for (const SelectedTriangle& item : items) sorted[starts[digit_of(item)]++] = item;
-            items.swap(sorted);
+std::uint64_t key_of(const SelectedTriangle& item) {
+    return std::uint64_t{static_cast<std::uint32_t>(item.object)} << 32 | item.triangle;
+}
+
+// Gives the items of all the parts in order, each once. This is a radix sort: a selection can have
+// millions of items, and comparing them would take far longer than finding them.
+Selection sorted_union(std::vector<Selection>& parts, unsigned threads) {
+    std::vector<std::size_t> starts{0};
+    for (const Selection& part : parts) starts.push_back(starts.back() + part.size());
+    const std::size_t count = starts.back();
+    base::Buffer<SelectedTriangle> items(count);
+    std::atomic<std::uint64_t> used_bits = 0;
+    base::parallel_for(parts.size(), 1, count > 1 << 16 ? threads : 1,
+                       [&](std::size_t i, std::size_t /*end*/) {
+                           std::uint64_t used = 0;
+                           for (const SelectedTriangle& item : parts[i]) used |= key_of(item);
+                           used_bits |= used;
+                           std::ranges::copy(std::exchange(parts[i], {}), items.data() + starts[i]);
+                       });
+
+    if (!std::is_sorted(items.data(), items.data() + count)) {
+        constexpr unsigned digit_bits = 11;
+        constexpr std::uint64_t digits = 1 << digit_bits;
+        base::Buffer<SelectedTriangle> sorted(count);
+        for (std::uint64_t rest = used_bits; rest != 0;) {
+            const int shift = std::countr_zero(rest);
+            counting_sort(
+                count, digits, threads,
+                [&](std::size_t i) {
+                    return static_cast<std::size_t>((key_of(items[i]) >> shift) % digits);
+                },
+                [&](std::size_t i, std::size_t place) { sorted[place] = items[i]; });
+            std::swap(items, sorted);
+            rest &= ~((digits - 1) << shift);
         }
-    };
-    sort_by([](const SelectedTriangle& item) { return item.triangle; });
-    sort_by([](const SelectedTriangle& item) { return static_cast<std::uint32_t>(item.object); });
+    }
+    Selection all;
+    base::reserve_large(all, count);
+    all.assign(items.data(), std::unique(items.data(), items.data() + count));
+    return all;
 }
 
 // Runs `find(begin, end, found)` over [0, count) on the job's threads, and gives all that was found
 // in order, each once.
-template <class Find>
 Selection find_in_parallel(const SelectionJob& job, std::size_t count, std::size_t grain,
-                           const Find& find) {
+                           base::FunctionRef<void(std::size_t, std::size_t, Selection&)> find) {
     std::vector<Selection> parts((count + grain - 1) / grain);
     base::parallel_for(count, grain, job.threads, [&](std::size_t begin, std::size_t end) {
         Selection found;
         find(begin, end, found);
         parts[begin / grain] = std::move(found);
     });
-
-    std::size_t total = 0;
-    for (const Selection& part : parts) total += part.size();
-    Selection all;
-    all.reserve(total);
-    for (Selection& part : parts) {
-        all.insert(all.end(), part.begin(), part.end());
-        part = Selection();
-    }
-    if (!std::is_sorted(all.begin(), all.end())) sort_by_digits(all);
-    all.erase(std::unique(all.begin(), all.end()), all.end());
-    return all;
+    return sorted_union(parts, job.threads);
 }
 
 // The pixel centres in the region, out of those from `first` to `last`, both included.
@@ -198,12 +204,20 @@ void keep_visible(const SelectionJob& job, const Selection& items,
 // Adds to what the pixels have seen all that has a visible centre.
 Selection with_visible_centres(const SelectionJob& job, const Selection& seen) {
     constexpr std::size_t most_waiting = 1 << 16;
-    const auto is_seen = [&](const SelectedTriangle& item) {
-        return std::binary_search(seen.begin(), seen.end(), item);
-    };
+
     std::vector<ObjectId> objects = RegionTests(job).candidates();
     if (!job.triangles)
-        std::erase_if(objects, [&](ObjectId object) { return is_seen({object, 0}); });
+        std::erase_if(objects, [&](ObjectId object) {
+            return std::binary_search(seen.begin(), seen.end(), SelectedTriangle{object, 0});
+        });
+    // Searching the list for each triangle would cost more than its ray does. This hash table loses
+    // the items that collide, and those only get a ray that they do not need.
+    std::vector<std::uint64_t> table(std::bit_ceil(seen.size() + 1), ~std::uint64_t{0});
+    const auto slot_of = [&](std::uint64_t key) {
+        return static_cast<std::size_t>(key + (key >> 32) * 0x9e3779b9) & (table.size() - 1);
+    };
+    for (const SelectedTriangle& item : seen) table[slot_of(key_of(item))] = key_of(item);
+
     const std::vector<Subtree> parts = subtrees_of(job, objects);
     const auto find = [&](std::size_t begin, std::size_t end, Selection& found) {
         RegionTests tests(job);
@@ -211,10 +225,15 @@ Selection with_visible_centres(const SelectionJob& job, const Selection& seen) {
         std::vector<glm::dvec3> centres;
         for (std::size_t i = begin; i < end; ++i) {
             tests.enter(parts[i].object, parts[i].root);
-            tests.find_centres([&](std::uint32_t triangle, const glm::dvec3& centre) {
-                const SelectedTriangle item{parts[i].object, job.triangles ? triangle : 0};
-                if (is_seen(item)) return;
-                items.push_back(item);
+            const auto item_of = [&](std::uint32_t triangle) {
+                return SelectedTriangle{parts[i].object, job.triangles ? triangle : 0};
+            };
+            const auto is_unseen = [&](std::uint32_t triangle) {
+                const std::uint64_t key = key_of(item_of(triangle));
+                return table[slot_of(key)] != key;
+            };
+            tests.find_centres(is_unseen, [&](std::uint32_t triangle, const glm::dvec3& centre) {
+                items.push_back(item_of(triangle));
                 centres.push_back(centre);
             });
             if (i + 1 < end && items.size() < most_waiting) continue;
@@ -225,6 +244,7 @@ Selection with_visible_centres(const SelectionJob& job, const Selection& seen) {
     };
     const Selection more = find_in_parallel(job, parts.size(), parts.size() / 64 + 1, find);
     Selection all;
+    base::reserve_large(all, seen.size() + more.size());
     std::set_union(seen.begin(), seen.end(), more.begin(), more.end(), std::back_inserter(all));
     return all;
 }

@@ -316,5 +316,23 @@ TEST_CASE("entities own points and lines") {
     CHECK(!pick_entity(scene, hierarchy, plan, {51, 50}));
 }
 
+TEST_CASE("many clicks on one canvas, and beside it, are picked as the image is on any threads") {
+    const Scene scene = scene_of(points_at(scenes::cloud("volume", 300), 4));
+    std::vector<Hit> image(101 * 101);
+    pick_image(scene, plan, image);
+    std::vector<glm::vec2> pixels;
+    std::vector<Hit> expected;
+    for (std::size_t i = 0; i < 70'000; ++i) {
+        const std::size_t x = i % 103, y = 35 + i % 31;
+        pixels.emplace_back(x, y);
+        expected.push_back(x < 101 ? image[101 * y + x] : Hit{});
+    }
+    for (const unsigned threads : {1U, 0U}) {
+        std::vector<Hit> hits(pixels.size());
+        pick(scene, plan, pixels, hits, {.threads = threads});
+        CHECK((hits == expected));
+    }
+}
+
 }  // namespace
 }  // namespace raypick::marks_test
