@@ -127,5 +127,36 @@ TEST_CASE("caps offer the edges and corners where they meet, and are found from 
     CHECK(pick_near(scene, camera, above, {}, box).hit.triangle == cap_triangle);
 }
 
+TEST_CASE("a model edge, a target's edge or a line is followed to where it comes into view") {
+    const glm::dvec3 a{-3, 0, -3}, b{3, 0, -3}, eye{0, 0, 9};
+    const Perspective view{.eye = eye, .target = {0, 0, 0}, .width = 200, .height = 200};
+    const Camera plain(view),
+        panorama(Panorama{.eye = eye, .target = {0, 0, 0}, .width = 1000, .height = 500});
+    for (const Camera& seer : {plain, panorama}) {
+        for (const bool is_line : {false, true}) {
+            CAPTURE(is_line);
+            // A smooth ball has no model edge on its outline.
+            Scene scene;
+            scene.set_mask(scene.add(scenes::sphere(8).mesh()), 1);
+            const ObjectId behind =
+                is_line ? scene.add(Lines(std::array{a, b}, std::array{glm::uvec2(0, 1)}))
+                        : scene.add(test::one_triangle(a, b, {0, 9, -3}));
+            scene.commit();
+            const glm::vec2 cursor = seer.project({1, 0.1, -3}).pixel;
+            for (const SnapOptions& options :
+                 {SnapOptions{.to = SnapTo::edge, .crease_angle = 40 * degree},
+                  SnapOptions{.to = SnapTo::edge, .targets = 2}}) {
+                // The edge comes out at x = 12 / sqrt(80), and a pixel is under 0.08 wide there.
+                const Snap found = snap(scene, seer, cursor, options);
+                CHECK(found.hit.object == behind);
+                CHECK(test::gap(found.point, {1.37, 0, -3}) < 0.06);
+                CHECK(found.along == test::about((found.point.x + 3) / 6));
+                CHECK(line_of_sight(scene, eye, found.point));
+            }
+            CHECK(!snap(scene, seer, cursor, {SnapTo::edge, 3, 0, 40 * degree}));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace raypick::model_edges_test

@@ -8,6 +8,7 @@ namespace raypick::editor_test {
 namespace {
 
 using detail::Feature;
+using detail::Follow;
 
 struct Search {
     std::optional<detail::Candidate> best;
@@ -17,10 +18,11 @@ struct Search {
 };
 
 Search search(const Scene& scene, const Camera& camera, const Query& query, Feature feature,
-              glm::vec2 cursor, std::size_t most_waiting = 1 << 15) {
+              glm::vec2 cursor, std::size_t most_waiting = 1 << 15,
+              Follow follow = Follow::no_edge) {
     const detail::Call call(scene, query, 1, "cursors");
     detail::NearSearch near(call, camera, most_waiting);
-    const auto best = near.find({feature}, 0, cursor, infinity);
+    const auto best = near.find({.feature = feature, .follow = follow}, 0, cursor, infinity);
     return {best, near.visits()};
 }
 
@@ -43,6 +45,20 @@ TEST_CASE("the size of the queue changes no answer") {
                     roomy.rank());
             }
         }
+    }
+}
+
+TEST_CASE("neither the queue nor the occluders change where an edge is followed to") {
+    for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+        CAPTURE(seed);
+        Trial trial(seed, 1);
+        const glm::vec2 cursor = 0.4f * trial.random_pixel() + glm::vec2(45, 21);
+        const auto rank_with = [&](const Query& query, std::size_t room) {
+            return search(trial.scene, trial.camera, query, Feature::edge, cursor, room,
+                          Follow::every_edge)
+                .rank();
+        };
+        REQUIRE(rank_with({}, 1 << 15) == rank_with(without_occluders({}), 0));
     }
 }
 

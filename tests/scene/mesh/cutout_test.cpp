@@ -51,6 +51,8 @@ TEST_CASE("a leaf is not picked by its clear corners") {
     CHECK(pick_near(scene, plan, {67, 45}).distance_px <= 4);
     CHECK(!snap(scene, plan, {50, 50}));
     CHECK(snap(scene, plan, {90, 50}));
+    const glm::dvec3 on_edge = snap(scene, plan, {67, 52}, {SnapTo::edge}).point;
+    CHECK(test::gap(on_edge, {2.05, 0, 1}) <= 0.051);
     CHECK(select_objects(scene, plan, Region::rectangle({50, 10}, {68, 50}), {.subpixel = true})
               .empty());
 }

@@ -214,16 +214,52 @@ void NearSearch::open_leaf(bvh::Link link) {
 
 void NearSearch::try_offer(const Facet& facet, std::size_t number) {
     if (call_.skips(row_, triangles_.object, facet.triangle) || view_.culls(facet)) return;
-    for_each_offer(facet, wanted_.feature, edges_of(facet), number, view_.sections(),
-                   [&](const Offer& offer) {
-                       if (const std::optional<Candidate> candidate = candidate_of(offer))
-                           try_candidate(*candidate);
-                   });
+    const bool follows_edges =
+        wanted_.follow == Follow::every_edge ||
+        (wanted_.follow == Follow::lines_and_cutouts &&
+         (object_->marks || bvh::instance_at(*call_.job.world, *entered_).cutouts != nullptr));
+    for_each_offer(
+        facet, wanted_.feature, edges_of(facet), number, view_.sections(), [&](const Offer& offer) {
+            const std::optional<Candidate> nearest = candidate_of(offer, limit_px_);
+            if (!nearest || !try_candidate(*nearest) || !follows_edges || offer.corners.size() < 2)
+                return;
+            const auto [a, b] = std::ranges::minmax(offer.corners, comes_before, &Corner::point);
+            follow_edge(offer, {a, b}, nearest->distance_px, 0);
+        });
 }
 
-std::optional<Candidate> NearSearch::candidate_of(const Offer& offer) {
-    return through_lens_ ? through_lens_->find(offer, limit_px_)
-                         : candidates_.find(offer, cursor_, limit_px_);
+// Halves a piece of an edge until it is a pixel long, and tries each middle. Only those farther
+// than the edge's nearest point count, so it does not matter whether that one was ever tried.
+void NearSearch::follow_edge(Offer offer, const std::array<Corner, 2>& ends, float nearest_px,
+                             int halvings) {
+    constexpr int most_edge_halvings = 40;  // A piece that leaves the view never gets short.
+    constexpr float margin_px = 0.25f;      // Through a lens, a piece's nearest point is not exact.
+    const float limit_px = std::min(limit_px_, farthest_pixel_px);
+    offer.corners = ends;
+    const std::optional<Candidate> foot = candidate_of(offer, limit_px + margin_px);
+    if (!foot || halvings == most_edge_halvings) return;
+    const auto pixel_of = [&](const Corner& corner) {
+        return camera_.project(linear::add(camera_.eye(), view_.from_eye(corner.point))).pixel;
+    };
+    if (screen_distance(pixel_of(ends[0]), pixel_of(ends[1])) <= 1 ||
+        sight_.surely_hides(view_.from_eye(ends[0].point), view_.from_eye(ends[1].point)))
+        return;
+
+    const Corner middle = between(ends[0], ends[1], 0.5);
+    offer.corners = {&middle, 1};
+    if (const auto candidate = candidate_of(offer, limit_px);
+        candidate && candidate->distance_px > nearest_px)
+        try_candidate(*candidate);
+    // The half that has the foot goes first, as it may lower the limit.
+    const bool is_second = comes_before(middle.point, foot->corner.point);
+    for (const bool second : {is_second, !is_second})
+        follow_edge(offer, second ? std::array{middle, ends[1]} : std::array{ends[0], middle},
+                    nearest_px, halvings + 1);
+}
+
+std::optional<Candidate> NearSearch::candidate_of(const Offer& offer, float limit_px) {
+    return through_lens_ ? through_lens_->find(offer, limit_px)
+                         : candidates_.find(offer, cursor_, limit_px);
 }
 
 void NearSearch::try_cap_edges() {
@@ -233,7 +269,7 @@ void NearSearch::try_cap_edges() {
         return;
     enter(top_of_meshes);
     for_each_cap_offer(call_.query.section_planes, world, wanted_.feature, [&](const Offer& offer) {
-        std::optional<Candidate> candidate = candidate_of(offer);
+        std::optional<Candidate> candidate = candidate_of(offer, limit_px_);
         if (!candidate) return;
         const glm::dvec3 point = linear::add(camera_.eye(), candidate->from_eye);
         Hit& cap = candidate->hit;
@@ -247,27 +283,32 @@ void NearSearch::try_cap_edges() {
     });
 }
 
-void NearSearch::try_candidate(const Candidate& candidate) {
+// Returns true if the candidate would have won, but is hidden or cut out.
+bool NearSearch::try_candidate(const Candidate& candidate) {
     const bool is_on_facet = candidate.hit.triangle < cap_triangle;
     const bool is_better = !best_ || candidate.rank() < best_->rank();
     // A hidden point's stand-in has its distance and a lesser t, so it may win a tie that it loses.
     const bool may_have_stand_in = is_on_facet && kind_of(*object_) == ObjectKind::points;
-    if (!is_better && !may_have_stand_in) return;
+    if (!is_better && !may_have_stand_in) return false;
     if (is_on_facet && is_cut_out(bvh::instance_at(*call_.job.world, *entered_), candidate.hit)) {
         cut_out_px_ = std::min(cut_out_px_, candidate.distance_px);
-        return;
+        return true;
     }
-    if (!call_.filter_accepts(row_, candidate.hit)) return;
+    if (!call_.filter_accepts(row_, candidate.hit)) return false;
     const Fragment disc =
         discs_ ? discs_->hider(row_, candidate.from_eye, candidate.pixel) : Fragment{};
-    if (disc && may_have_stand_in) return try_stand_in(candidate, disc);
-    if (!is_better) return;
+    if (disc && may_have_stand_in) {
+        try_stand_in(candidate, disc);
+        return false;
+    }
+    if (!is_better) return false;
     if (disc || !is_visible(candidate)) {
         hidden_px_ = std::min(hidden_px_, candidate.distance_px);
-        return;
+        return true;
     }
     best_ = candidate;
     limit_px_ = candidate.distance_px;
+    return false;
 }
 
 bool NearSearch::is_visible(const Candidate& candidate) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <array>
 #include "base/cancel.hpp"
 #include "batch/call.hpp"
 #include "pick/marks/discs.hpp"
@@ -23,6 +24,12 @@ namespace raypick::detail {
 
 inline constexpr std::size_t cursors_per_run = 32;
 
+// Where a thing's nearest point is hidden or cut out, the rest of it is tried up to this distance.
+inline constexpr float farthest_pixel_px = 64;
+
+// This says which edges are followed beyond such a point.
+enum class Follow { no_edge, lines_and_cutouts, every_edge };
+
 // This says what a search looks for. All that the query sees hides, whatever it says.
 struct Wanted {
     Feature feature = Feature::face;
@@ -30,6 +37,7 @@ struct Wanted {
     WhichMarks marks = {};                    // Its layers apply to faces too.
     std::optional<double> crease_chord = {};  // With this, only model edges count.
     bool section_edges = false;
+    Follow follow = Follow::no_edge;
     std::size_t most_hidden = SIZE_MAX;  // It gives up once faces have hidden so many candidates.
 };
 
@@ -90,9 +98,11 @@ private:
         return model_edges_ ? model_edges_->sides_of(facet.triangle) : all_sides;
     }
     void try_offer(const Facet& facet, std::size_t number);
+    void follow_edge(Offer offer, const std::array<Corner, 2>& ends, float nearest_px,
+                     int halvings);
     void try_cap_edges();
-    [[nodiscard]] std::optional<Candidate> candidate_of(const Offer& offer);
-    void try_candidate(const Candidate& candidate);
+    [[nodiscard]] std::optional<Candidate> candidate_of(const Offer& offer, float limit_px);
+    bool try_candidate(const Candidate& candidate);
     bool is_visible(const Candidate& candidate);
     void try_stand_in(const Candidate& hidden, const Fragment& disc);
 

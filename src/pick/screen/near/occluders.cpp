@@ -170,8 +170,9 @@ bool Occluders::hide(const bvh::Box& box, const glm::dmat4& eye_from_local) {
         [&](const Plane& plane) { return lowest_in(pulled_back(plane, eye_from_local), box); });
 }
 
-bool Occluders::hide(const glm::dvec3& from_eye) {
-    return any_holds([&](const Plane& plane) { return value_at(plane, from_eye); });
+bool Occluders::hide(const glm::dvec3& a, const glm::dvec3& b) {
+    return any_holds(
+        [&](const Plane& plane) { return std::min(value_at(plane, a), value_at(plane, b)); });
 }
 
 }  // namespace raypick::detail

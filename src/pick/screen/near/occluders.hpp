@@ -22,9 +22,10 @@ public:
     // A ray of the camera must have stopped at this triangle.
     void add(ObjectId object, std::uint32_t triangle);
 
-    // These are true only if one shadow holds all of the box, or the point.
+    // These are true only if one shadow holds all of the box, or of the segment. Its ends are
+    // relative to the eye.
     bool hide(const bvh::Box& box, const glm::dmat4& eye_from_local);
-    bool hide(const glm::dvec3& from_eye);
+    bool hide(const glm::dvec3& a, const glm::dvec3& b);
 
 private:
     struct Occluder {

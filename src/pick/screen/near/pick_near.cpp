@@ -19,7 +19,6 @@ namespace {
 
 // Each hidden point costs a ray. Where a wall hides more than this, the pixels are quicker to try.
 constexpr std::size_t most_hidden_points = 2048;
-constexpr float farthest_pixel_px = 64;
 
 // The faces that a plane cuts run round its cap, so a search for faces finds the cap's outline.
 // That fails if the query leaves some of them out, or if another plane or a lens's end cuts the

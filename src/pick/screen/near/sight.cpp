@@ -61,7 +61,8 @@ void Sight::start_row(std::size_t row) {
 
 bool Sight::sees(const Candidate& candidate) {
     if (!last_ || !are_one_point(*last_, candidate)) {
-        saw_last_ = !occluders_.hide(candidate.from_eye) && ray_reaches(candidate);
+        saw_last_ =
+            !occluders_.hide(candidate.from_eye, candidate.from_eye) && ray_reaches(candidate);
         last_ = candidate;
     }
     return saw_last_;

@@ -29,6 +29,8 @@ public:
     bool surely_hides(const bvh::Box& box, const glm::dmat4& eye_from_local) {
         return occluders_.hide(box, eye_from_local);
     }
+    // This says the same of a segment, whose ends are relative to the eye.
+    bool surely_hides(const glm::dvec3& a, const glm::dvec3& b) { return occluders_.hide(a, b); }
 
 private:
     bool ray_reaches(const Candidate& candidate);

@@ -85,12 +85,18 @@ void snap(const Scene& scene, const Camera& camera, std::span<const glm::vec2> c
     const auto run = [&](std::size_t begin, std::size_t end) {
         detail::NearSearch search(call, camera);
         const auto snap_among = [&](std::uint32_t layers, std::size_t i) {
+            // If all triangles offer all their sides, whatever hides an edge has a nearer one
+            // itself.
+            const detail::Follow follow = chord || layers != all_layers
+                                              ? detail::Follow::every_edge
+                                              : detail::Follow::lines_and_cutouts;
             for (const Feature feature : features) {
                 const detail::Wanted wanted{feature,
                                             true,
                                             {feature == Feature::vertex, true, layers},
                                             chord,
-                                            options.section_edges};
+                                            options.section_edges,
+                                            follow};
                 if (const auto candidate = search.find(wanted, i, cursors_px[i], options.radius_px))
                     return detail::snap_from(scene, camera, *candidate, feature);
             }
