@@ -6,8 +6,6 @@
 namespace raypick::detail {
 namespace {
 
-glm::dvec3 magnitudes(const glm::dvec3& v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
-
 // This covers one rounding to float of the vertex, and one of a plane that was itself worked out in
 // float.
 constexpr double vertex_slack = 2.0 * bvh::roundoff;
@@ -29,7 +27,7 @@ double highest_in(const Plane& plane, const bvh::Box& box) {
 
 double Clipper::Cut::height_of(const glm::dvec3& point) const {
     const double height = value_at(local, point);
-    return height < 0 && -height <= value_at(slack, magnitudes(point)) ? 0 : height;
+    return height < 0 && -height <= value_at(slack, linear::sizes_of(point)) ? 0 : height;
 }
 
 void Clipper::reset(std::span<const Plane> planes) {
@@ -41,19 +39,18 @@ void Clipper::enter(const glm::dmat4& from_local) {
     for (Cut& cut : cuts_) {
         cut.local = pulled_back(cut.given, from_local);
         if (kind_ != Kind::section) continue;
-        const double place = linear::dot(magnitudes(normal_of(cut.given)),
-                                         magnitudes(linear::column(from_local, 3)));
-        cut.slack = plane_from(linear::scaled(magnitudes(normal_of(cut.local)), vertex_slack),
+        const double place = linear::dot(linear::sizes_of(normal_of(cut.given)),
+                                         linear::sizes_of(linear::column(from_local, 3)));
+        cut.slack = plane_from(linear::scaled(linear::sizes_of(normal_of(cut.local)), vertex_slack),
                                place_slack * (place + std::abs(cut.given.w)));
     }
 }
 
 Containment Clipper::classify(const bvh::Box& box) const {
-    const auto reach = [&](std::size_t axis) { return std::max(-box.lo[axis], box.hi[axis]); };
     Containment place = Containment::inside;
     for (const Cut& cut : cuts_) {
         const double highest = highest_in(cut.local, box);
-        if (highest < 0 && -highest > value_at(cut.slack, {reach(0), reach(1), reach(2)})) {
+        if (highest < 0 && -highest > value_at(cut.slack, largest_sizes_in(box))) {
             return Containment::outside;
         }
         if (lowest_in(cut.local, box) < 0) place = Containment::crossing;
@@ -78,7 +75,7 @@ std::uint64_t Clipper::planes_through(const glm::dvec3& point, double size) cons
         const Cut& cut = cuts_[i];
         const double rounding = 0x1p-44 * size * linear::length(normal_of(cut.local));
         if (std::abs(value_at(cut.local, point)) <=
-            value_at(cut.slack, magnitudes(point)) + rounding)
+            value_at(cut.slack, linear::sizes_of(point)) + rounding)
             planes |= std::uint64_t{1} << i % 64;
     }
     return planes;
@@ -94,9 +91,9 @@ bool Clipper::touches(std::span<const Corner> polygon) const {
 void Clipper::append_cuts(const bvh::Box& box, std::vector<bvh::MarkCut>& cuts) const {
     for (const Cut& cut : cuts_) {
         if (lowest_in(cut.local, box) > 0) continue;
-        const Plane sizes = plane_from(magnitudes(normal_of(cut.local)), std::abs(cut.local.w));
-        cuts.push_back(
-            {for_kernels(cut.local), for_kernels(combine(1, cut.slack, place_slack, sizes))});
+
+        cuts.push_back({for_kernels(cut.local),
+                        for_kernels(combine(1, cut.slack, place_slack, sizes_of(cut.local)))});
     }
 }
 

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
+#include <cmath>
 #include "base/plane.hpp"
 #include "bvh/marks/tasks.hpp"
 #include "raypick/aabb.hpp"
@@ -35,6 +37,15 @@ inline bool comes_before(const glm::dvec3& a, const glm::dvec3& b) {
 // The least and the greatest that `value_at` gives in the box, with its rounding.
 double lowest_in(const Plane& plane, const bvh::Box& box);
 double highest_in(const Plane& plane, const bvh::Box& box);
+
+// A bound of rounding errors is the value of a plane's sizes at a point's, or at a box's largest.
+inline Plane sizes_of(const Plane& p) {
+    return {std::abs(p.x), std::abs(p.y), std::abs(p.z), std::abs(p.w)};
+}
+inline glm::dvec3 largest_sizes_in(const bvh::Box& box) {
+    return {std::max(-box.lo[0], box.hi[0]), std::max(-box.lo[1], box.hi[1]),
+            std::max(-box.lo[2], box.hi[2])};
+}
 
 inline bvh::AffineFunction for_kernels(const Plane& p) { return {p.x, p.y, p.z, p.w}; }
 

@@ -7,6 +7,7 @@
 
 #include "base/linear.hpp"
 #include "bvh/rays/lens.hpp"
+#include "pick/camera/in_viewport.hpp"
 #include "raypick/camera.hpp"
 
 namespace raypick::detail {
@@ -34,6 +35,13 @@ struct LensOptics {
     // These give nothing beyond the lens's end. A step is the way to go for each unit of depth.
     [[nodiscard]] std::optional<glm::dvec2> pixel_of(const glm::dvec3& from_eye) const;
     [[nodiscard]] std::optional<glm::dvec3> step_at(const glm::dvec2& pixel) const;
+
+    // Gives a bit for each reason that a point is not in view, but for clips that are flat.
+    [[nodiscard]] unsigned outside_bits(const glm::dvec2& pixel, double distance) const {
+        return (in_viewport(pixel.x, pixel.y, width, height) ? 0U : 1U) |
+               (is_radial() && distance < near ? 2U : 0U) |
+               (is_radial() && distance > far ? 4U : 0U);
+    }
 };
 
 // Gives null for a lens that bends nothing. Throws `Error` for one that is not valid.

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "pick/camera/in_viewport.hpp"
 #include "pick/object_triangles.hpp"
 
 namespace raypick::detail {
@@ -60,10 +59,8 @@ void MarkProjector::enter(const glm::dmat4& world_from_local, const bvh::Box& bo
     clips_.append_cuts(box, cuts_);
 
     // A point's value and a box's each come from under 8 roundings of terms of these sizes.
-    const glm::dvec3 reach{std::max(-box.lo[0], box.hi[0]), std::max(-box.lo[1], box.hi[1]),
-                           std::max(-box.lo[2], box.hi[2])};
     const auto error_of = [&](const Plane& f) {
-        return 0x1p-48 * (linear::dot(linear::sizes_of(normal_of(f)), reach) + std::abs(f.w));
+        return 0x1p-48 * value_at(sizes_of(f), largest_sizes_in(box));
     };
     const Plane x = pulled_back(projection_.x, eye_from_local_);
     const Plane y = pulled_back(projection_.y, eye_from_local_);
@@ -122,10 +119,8 @@ MarkProjector::LensPoint MarkProjector::through_lens(const glm::dvec3& from_eye,
                                                      double along) const {
     const glm::dvec2 pixel = lens_->pixel_of(from_eye).value_or(glm::dvec2(infinity));
     const double depth = depths.depth_of(from_eye);
-    unsigned outside =
-        in_viewport(pixel.x, pixel.y, lens_->width, lens_->height) && depth > 0 ? 0 : 1;
-    if (lens_->is_radial()) outside |= (depth < lens_->near ? 2 : 0) | (depth > lens_->far ? 4 : 0);
-    return {from_eye, {pixel, depth, along}, outside};
+    return {
+        from_eye, {pixel, depth, along}, lens_->outside_bits(pixel, depth) | (depth > 0 ? 0U : 1U)};
 }
 
 void MarkProjector::project(const bvh::PointLeaf& leaf, bvh::PointsOnScreen& points) const {

@@ -23,7 +23,7 @@ std::vector<Plane> planes_of_view(const Camera& camera, const ScreenBox& window)
         if (lens->is_radial()) return {};
         return {projection.near_plane, projection.far_plane};
     }
-    const std::array<Plane, 6> planes = planes_around(projection, window);
+    const std::array<Plane, 6> planes = planes_around(projection, window.lo, window.hi);
     return {planes.begin(), planes.end()};
 }
 

@@ -12,11 +12,6 @@
 
 namespace raypick::detail {
 
-// The planes around what is seen in `window`. They take `point - eye`.
-inline std::array<Plane, 6> planes_around(const Projection& projection, const ScreenBox& window) {
-    return planes_around(projection, window.lo, window.hi);
-}
-
 // Points and boxes are in the space last entered. Each thread needs its own view.
 class View {
 public:

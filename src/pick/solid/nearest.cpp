@@ -95,11 +95,12 @@ struct MeasuredObject {
 // Each thread needs its own finder.
 class NearestFinder {
 public:
-    NearestFinder(const Call& call, double max_distance)
+    NearestFinder(const Call& call, double max_distance, bool with_marks)
         : call_(call),
           world_(committed_world(call.scene)),
           kernels_(bvh::kernels()),
           max_distance_(max_distance),
+          with_marks_(with_marks && !call.state.marks.empty()),
           top_sections_(Clipper::Kind::section, call.query.section_planes),
           sections_(top_sections_) {
         top_sections_.enter(world_from_top(world_));
@@ -114,7 +115,8 @@ public:
         point_ = point;
         best_ = {max_distance_, no_object, no_triangle, {}};
         search_top_level();
-        return best_.object == no_object ? NearestPoint{} : describe_best();
+        const NearestPoint found = best_.object == no_object ? NearestPoint{} : describe_best();
+        return with_marks_ ? or_nearer_mark(call_, row, point, max_distance_, found) : found;
     }
 
 private:
@@ -227,6 +229,7 @@ private:
     const bvh::World& world_;
     const bvh::KernelTable& kernels_;
     double max_distance_;
+    bool with_marks_;
     Clipper top_sections_;
     Clipper sections_;  // In the space of `object_`.
 
@@ -246,13 +249,8 @@ void find_all_nearest(const Scene& scene, std::span<const glm::dvec3> points, do
     base::check_not_negative(max_distance, "the maximum distance");
     call.need_triangles(name);
     const auto run = [&](std::size_t begin, std::size_t end) {
-        NearestFinder finder(call, max_distance);
-        for (std::size_t i = begin; i < end; ++i) {
-            const NearestPoint found = finder.find(i, points[i]);
-            store(i, with_marks && !call.state.marks.empty()
-                         ? or_nearer_mark(call, i, points[i], max_distance, found)
-                         : found);
-        }
+        NearestFinder finder(call, max_distance, with_marks);
+        for (std::size_t i = begin; i < end; ++i) store(i, finder.find(i, points[i]));
     };
     base::parallel_for(points.size(), nearest_points_per_run, query.threads, run);
 }

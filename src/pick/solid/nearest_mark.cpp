@@ -31,9 +31,6 @@ double least_distance_to(const bvh::Box& box, const glm::dmat4& from_local) {
 
 NearestPoint or_nearer_mark(const Call& call, std::size_t row, const glm::dvec3& point,
                             double max_distance, const NearestPoint& best) {
-    const glm::dvec3 size = linear::sizes_of(point);
-    if (!(size.x <= max_coordinate && size.y <= max_coordinate && size.z <= max_coordinate))
-        return best;
     NearestPoint nearest = best;
     double limit = best ? best.distance : max_distance;
     Clipper sections(Clipper::Kind::section, call.query.section_planes);

@@ -11,10 +11,6 @@ namespace {
 // `Functions::error` sums, so this leaves a factor of 8 to spare.
 constexpr double error_per_size = 0x1p-44;
 
-Plane sizes_of(const Plane& p) {
-    return {std::abs(p.x), std::abs(p.y), std::abs(p.z), std::abs(p.w)};
-}
-
 // This is a corner's homogeneous pixel, and its pixel if w is positive.
 struct Projected {
     double x, y, w;
@@ -85,10 +81,9 @@ std::array<float, bvh::node_width> CursorDistance::to_children(const bvh::Node& 
             linear::scaled(linear::add(vector_of(box.lo), vector_of(box.hi)), 0.5);
         const glm::dvec3 half = linear::sub(vector_of(box.hi), centre);
         const auto swing = [&](const Plane& p) {
-            return linear::dot(normal_of(sizes_of(p)), half);
+            return linear::dot(linear::sizes_of(normal_of(p)), half);
         };
-        const double error =
-            value_at(local_.error, linear::add(normal_of(sizes_of(plane_from(centre, 0))), half));
+        const double error = value_at(local_.error, linear::add(linear::sizes_of(centre), half));
 
         const glm::dvec2 middle{value_at(local_.x, centre), value_at(local_.y, centre)};
         const glm::dvec2 by_axes{std::max(0.0, std::abs(middle.x) - swing(local_.x)),
@@ -114,10 +109,8 @@ float CursorDistance::to_nearest(const bvh::PointLeaf& leaf, const bvh::Box& box
             std::min(least, squared_length({value_at(local_.x, point), value_at(local_.y, point)}) /
                                 (w * w));
     }
-    const glm::dvec3 reach{std::max(-box.lo[0], box.hi[0]), std::max(-box.lo[1], box.hi[1]),
-                           std::max(-box.lo[2], box.hi[2])};
     return rounded_distance(
-        std::max(0.0, std::sqrt(least) - value_at(local_.error, reach) / least_w));
+        std::max(0.0, std::sqrt(least) - value_at(local_.error, largest_sizes_in(box)) / least_w));
 }
 
 std::array<float, 3> CursorDistance::to_features(const Facet& facet, Feature feature,
@@ -128,8 +121,7 @@ std::array<float, 3> CursorDistance::to_features(const Facet& facet, Feature fea
         const double x = value_at(local_.x, point);
         const double y = value_at(local_.y, point);
         const double w = value_at(local_.w, point);
-        corners[i] = {
-            x, y, w, {0, 0}, value_at(local_.error, normal_of(sizes_of(plane_from(point, 0))))};
+        corners[i] = {x, y, w, {0, 0}, value_at(local_.error, linear::sizes_of(point))};
     }
     const std::span<Projected> used(corners.data(), facet.corner_count);
     if (lie_to_one_side(used, limit_px)) return {infinity, infinity, infinity};

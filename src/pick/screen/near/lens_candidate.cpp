@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "pick/camera/in_viewport.hpp"
-
 namespace raypick::detail {
 namespace {
 
@@ -67,12 +65,8 @@ LensCandidates::Sample LensCandidates::sample_at(const Corner& corner) const {
     const glm::dvec3 from_eye = view_.from_eye(corner.point);
     const glm::dvec3 local = lens_.in_frame(from_eye);
     const glm::dvec2 pixel = lens_.pixel_of(from_eye).value_or(glm::dvec2(infinity));
-    unsigned outside = in_viewport(pixel.x, pixel.y, lens_.width, lens_.height) ? 0 : 1;
-    if (lens_.is_radial()) {
-        const double distance = linear::length(from_eye);
-        outside |= (distance < lens_.near ? 2 : 0) | (distance > lens_.far ? 4 : 0);
-    }
-    return {corner, linear::normalised(local), linear::length(local), pixel, outside};
+    return {corner, linear::normalised(local), linear::length(local), pixel,
+            lens_.outside_bits(pixel, linear::length(from_eye))};
 }
 
 float LensCandidates::least_distance(const Sample& a, const Sample& b) const {
