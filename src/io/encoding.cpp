@@ -8,6 +8,7 @@
 #include <iterator>
 #include <utility>
 
+#include <charconv>
 #include "base/cancel.hpp"
 #include "io/bad_file.hpp"
 #include "io/binary.hpp"
@@ -98,6 +99,24 @@ std::string as_utf8(std::string_view text) {
         text.remove_prefix(stray + 1);
     }
     return result.append(text);
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string result;
+    base::CancelCheck cancel;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        cancel.step();
+        const char* digits = text.data() + i + 1;
+        unsigned char byte = 0;
+        if (text[i] == '%' && i + 2 < text.size() &&
+            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+            result += static_cast<char>(byte);
+            i += 2;
+        } else {
+            result += text[i];
+        }
+    }
+    return result;
 }
 
 std::string lower_case(std::string_view text) {

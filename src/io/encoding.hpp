@@ -1,6 +1,7 @@
 // Turning the bytes of users' text into UTF-8.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -25,6 +26,14 @@ std::string_view plain_text(std::string_view bytes, std::string& storage);
 
 // Keeps what is UTF-8, and takes each other byte as Latin-1, which old exporters write.
 std::string as_utf8(std::string_view text);
+
+// Undoes %XX escapes. Any other '%' stands for itself, as many exporters escape nothing.
+std::string percent_decoded(std::string_view text);
+
+inline std::string_view trimmed(std::string_view text, std::string_view padding = " \t") {
+    text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+    return text.substr(0, text.find_last_not_of(padding) + 1);
+}
 
 // Changes ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);

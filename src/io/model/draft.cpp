@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/linear.hpp"
 #include "base/system/files.hpp"
 #include "io/bad_file.hpp"
 #include "io/encoding.hpp"
@@ -19,6 +20,19 @@ bool make_affine(glm::dmat4& matrix) {
         matrix[column].w = exact;
     }
     return true;
+}
+
+std::optional<glm::dmat4> affine_inverse(const glm::dmat4& m) {
+    const double determinant = linear::determinant3(m);
+    if (!std::isnormal(determinant)) return std::nullopt;
+    const linear::Basis rows = linear::inverse(linear::columns3(m));
+    const linear::Basis cofactors = linear::cofactors(linear::columns3(m));
+    glm::dmat4 inverse(1);
+    for (int row = 0; row < 3; ++row) {
+        for (int col = 0; col < 3; ++col) inverse[col][row] = rows[row][col];
+        inverse[3][row] = -linear::dot(cofactors[row], linear::column(m, 3)) / determinant;
+    }
+    return inverse;
 }
 
 void Draft::add_object(std::string name, MeshDraft mesh) {

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include <optional>
 #include "base/function_ref.hpp"
 #include "io/model/budget.hpp"
 #include "raypick/io/model.hpp"
@@ -74,6 +75,9 @@ struct NodeDraft {
 // Sets the last row to 0, 0, 0, 1 if it is off only by the rounding of a matrix inverted in floats.
 // Returns false if it is off by more.
 bool make_affine(glm::dmat4& matrix);
+
+// Returns nothing for a singular matrix.
+std::optional<glm::dmat4> affine_inverse(const glm::dmat4& m);
 
 // The notes that end so are dropped if the marks are added after all.
 inline constexpr std::string_view how_to_get_marks =

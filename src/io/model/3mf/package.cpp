@@ -1,7 +1,6 @@
 #include "io/model/3mf/package.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "io/bad_file.hpp"
 #include "io/encoding.hpp"
@@ -13,15 +12,7 @@ namespace {
 // Part names ignore the case of ASCII letters. Writers differ on whether they escape a name in the
 // archive, in references to it, in both or in neither, and some on Windows leave backslashes.
 std::string key_of(std::string_view path) {
-    std::string key;
-    for (std::size_t i = 0; i < path.size(); ++i) {
-        unsigned char byte = 0;
-        const char* digits = path.data() + i + 1;
-        const bool escaped = path[i] == '%' && i + 2 < path.size() &&
-                             std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        key += escaped ? static_cast<char>(byte) : path[i];
-        if (escaped) i += 2;
-    }
+    std::string key = percent_decoded(path);
     std::replace(key.begin(), key.end(), '\\', '/');
     if (key.starts_with("./")) key.erase(0, 2);
     key.erase(0, key.find_first_not_of('/'));

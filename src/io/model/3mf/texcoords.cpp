@@ -1,22 +1,11 @@
 #include "io/model/3mf/texcoords.hpp"
 
-#include <bit>
-#include <numeric>
 #include <utility>
 
-#include "base/cancel.hpp"
 #include "io/bad_file.hpp"
+#include "io/model/corner_attributes.hpp"
 
 namespace raypick::io::three_mf {
-namespace {
-
-// Bits, unlike floats, have an order even for NaN.
-std::uint64_t bits_of(const glm::vec2& texcoord) {
-    return std::uint64_t{std::bit_cast<std::uint32_t>(texcoord.x)} << 32 |
-           std::bit_cast<std::uint32_t>(texcoord.y);
-}
-
-}  // namespace
 
 void Texcoords::start_group(const XmlElement& group) { open_group_ = &groups_[group.index("id")]; }
 
@@ -56,32 +45,12 @@ void Texcoords::apply_to(MeshDraft& mesh, MemoryBudget& budget) {
     if (corners_.empty()) return;
     std::vector<glm::vec2> corners = std::exchange(corners_, {});
     corners.resize(3 * mesh.triangles.size(), glm::vec2(0));
-    auto& positions = std::get<std::vector<glm::dvec3>>(mesh.positions);
-    budget.charge(geometry_cost(0, positions.size(), sizeof(glm::vec2)));
-    mesh.texcoords.assign(positions.size(), glm::vec2(0));
-    std::vector<bool> used(positions.size());
-    std::vector<std::uint32_t> numbers(positions.size());
-    std::iota(numbers.begin(), numbers.end(), 0);
-
-    std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> copies;
-    base::CancelCheck cancel;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        cancel.step();
-        std::uint32_t& vertex = mesh.triangles[i / 3][static_cast<int>(i % 3)];
-        if (!used[vertex]) mesh.texcoords[vertex] = corners[i];
-        used[vertex] = true;
-        if (bits_of(mesh.texcoords[vertex]) == bits_of(corners[i])) continue;
-        const auto [copy, is_new] = copies.try_emplace({vertex, bits_of(corners[i])},
-                                                       static_cast<std::uint32_t>(numbers.size()));
-        if (is_new) {
-            budget.charge(geometry_cost(0, 1, sizeof(glm::dvec3) + sizeof(glm::vec2)));
-            positions.push_back(positions[vertex]);
-            mesh.texcoords.push_back(corners[i]);
-            numbers.push_back(vertex);
-        }
-        vertex = copy->second;
-    }
-    mesh.vertices = Numbering(std::move(numbers));
+    const std::size_t count = mesh.vertex_count();
+    budget.charge(geometry_cost(0, count, sizeof(glm::vec2)));
+    split_by_texcoords(
+        flat_corners(mesh.triangles), [&](std::size_t i) { return corners[i]; }, mesh);
+    budget.charge(
+        geometry_cost(0, mesh.vertex_count() - count, sizeof(glm::dvec3) + sizeof(glm::vec2)));
 }
 
 }  // namespace raypick::io::three_mf

@@ -95,17 +95,8 @@ void settle_units_and_axes(Conversion conversion, bool keep, Draft& draft) {
 glm::dmat4 without_ifc_conversion(const glm::dmat4& root) {
     const glm::dmat4 conversion = ifc_conversion(root);
     // A site at the origin is the usual case, and the product would miss the identity by rounding.
-    return root == conversion ? glm::dmat4(1) : linear::multiply(affine_inverse(conversion), root);
-}
-
-glm::dmat4 affine_inverse(const glm::dmat4& transform) {
-    const linear::Basis rows = linear::inverse(linear::columns3(transform));
-    glm::dmat4 inverse(1);
-    for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 3; ++column) inverse[column][row] = rows[row][column];
-        inverse[3][row] = -linear::dot(rows[row], linear::column(transform, 3));
-    }
-    return inverse;
+    const std::optional<glm::dmat4> inverse = affine_inverse(conversion);
+    return root == conversion || !inverse ? glm::dmat4(1) : linear::multiply(*inverse, root);
 }
 
 }  // namespace raypick::io

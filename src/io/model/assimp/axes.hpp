@@ -23,7 +23,4 @@ void settle_units_and_axes(Conversion conversion, bool keep, Draft& draft);
 // Returns the root's transform in the file, for one that has had `Conversion::before_root`.
 glm::dmat4 without_ifc_conversion(const glm::dmat4& root);
 
-// The transform must have an inverse.
-glm::dmat4 affine_inverse(const glm::dmat4& transform);
-
 }  // namespace raypick::io

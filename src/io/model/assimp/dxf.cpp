@@ -12,6 +12,7 @@
 
 #include "base/cancel.hpp"
 #include "io/bad_file.hpp"
+#include "io/encoding.hpp"
 #include "io/model/assimp/import.hpp"
 
 namespace raypick::io {
@@ -55,11 +56,11 @@ private:
     std::string_view line() {
         const std::string_view rest = std::string_view(text_).substr(at_);
         const auto is_break = [](char c) { return c == '\n' || c == '\r'; };
-        std::string_view result(rest.begin(), std::find_if(rest.begin(), rest.end(), is_break));
+        const std::string_view result(rest.begin(),
+                                      std::find_if(rest.begin(), rest.end(), is_break));
         at_ += result.size() + (rest.substr(result.size()).starts_with("\r\n") ? 2 : 1);
         at_ = std::min(at_, text_.size());
-        result.remove_prefix(std::min(result.find_first_not_of(" \t"), result.size()));
-        return result.substr(0, result.find_last_not_of(" \t") + 1);
+        return trimmed(result);
     }
 
     static double number(std::string_view word) {

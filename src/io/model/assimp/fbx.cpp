@@ -8,7 +8,6 @@
 #include "base/cancel.hpp"
 #include "base/linear.hpp"
 #include "io/bad_file.hpp"
-#include "io/model/assimp/axes.hpp"
 #include "io/model/assimp/import.hpp"
 
 namespace raypick::io {
@@ -157,8 +156,8 @@ private:
         self.any_child = {index};
         if (node.mesh != no_index && chain.geometric != glm::dmat4(1)) {
             node.parent_from_node = linear::multiply(node.parent_from_node, chain.geometric);
-            self.any_child.node_from_parent = affine_inverse(chain.geometric);
-            if (!linear::is_affine(self.any_child.node_from_parent)) self.any_child = hook;
+            const std::optional<glm::dmat4> inverse = affine_inverse(chain.geometric);
+            self.any_child = inverse && linear::is_affine(*inverse) ? Hook{index, *inverse} : hook;
         }
         self.shown_child =
             self.visible && node.enabled ? self.any_child : through(parent.shown_child);

@@ -169,7 +169,8 @@ void mend_nearly_unmoved_parents(const glm::dmat4& root, Draft& draft) {
     for (std::size_t i = 1; i < draft.nodes.size(); ++i) {
         glm::dmat4& local = draft.nodes[i].parent_from_node;
         const glm::dmat4 parent = in_file[draft.nodes[i].parent];
-        if (is_nearly_identity(parent)) local = linear::multiply(affine_inverse(parent), local);
+        if (const auto inverse = is_nearly_identity(parent) ? affine_inverse(parent) : std::nullopt)
+            local = linear::multiply(*inverse, local);
         in_file.push_back(linear::multiply(parent, local));
     }
 }

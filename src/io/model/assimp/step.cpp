@@ -11,12 +11,7 @@
 namespace raypick::io {
 namespace {
 
-constexpr std::string_view step_blanks = " \t\r\n";
-
-std::string_view without_step_blanks(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(step_blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(step_blanks) + 1);
-}
+std::string_view without_step_blanks(std::string_view text) { return trimmed(text, " \t\r\n"); }
 
 // Finds the first of some characters that is outside strings, or else the end. A quote inside a
 // string is doubled, which reads as two strings in a row.

@@ -50,20 +50,6 @@ glm::dmat4 read_node_transform(const JsonValue& node) {
     return matrix;
 }
 
-// Returns nothing for a singular matrix.
-std::optional<glm::dmat4> affine_inverse(const glm::dmat4& m) {
-    const double determinant = linear::determinant3(m);
-    if (!std::isnormal(determinant)) return std::nullopt;
-    const linear::Basis rows = linear::inverse(linear::columns3(m));
-    const linear::Basis cofactors = linear::cofactors(linear::columns3(m));
-    glm::dmat4 inverse(1);
-    for (int row = 0; row < 3; ++row) {
-        for (int col = 0; col < 3; ++col) inverse[col][row] = rows[row][col];
-        inverse[3][row] = -linear::dot(cofactors[row], linear::column(m, 3)) / determinant;
-    }
-    return inverse;
-}
-
 class GltfSceneReader {
 public:
     explicit GltfSceneReader(const InputFile& file)

@@ -1,7 +1,6 @@
 #include "io/model/gltf/uri.hpp"
 
 #include <array>
-#include <charconv>
 #include <cstdint>
 
 #include "io/bad_file.hpp"
@@ -52,24 +51,6 @@ std::string uri_scheme(std::string_view uri) {
     const std::size_t end = uri.find_first_of(":/\\");
     if (end == std::string_view::npos || uri[end] != ':') return {};
     return lower_case(uri.substr(0, end));
-}
-
-std::string percent_decoded(std::string_view text) {
-    std::string result;
-    base::CancelCheck cancel;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        cancel.step();
-        const char* digits = text.data() + i + 1;
-        unsigned char byte = 0;
-        if (text[i] == '%' && i + 2 < text.size() &&
-            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-            result += static_cast<char>(byte);
-            i += 2;
-        } else {
-            result += text[i];
-        }
-    }
-    return result;
 }
 
 std::string data_uri_bytes(std::string_view uri) {

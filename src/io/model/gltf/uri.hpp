@@ -9,9 +9,6 @@ namespace raypick::io {
 // Returns the scheme in lower case, such as "data". A relative reference has none.
 std::string uri_scheme(std::string_view uri);
 
-// Undoes %XX escapes. Any other '%' stands for itself, as many exporters escape nothing.
-std::string percent_decoded(std::string_view text);
-
 // Decodes a "data:" URI. Throws `Error` if it is malformed.
 std::string data_uri_bytes(std::string_view uri);
 

@@ -12,7 +12,7 @@
 #include "io/bad_file.hpp"
 #include "io/cancellable.hpp"
 #include "io/encoding.hpp"
-#include "io/model/polygon/corner_attributes.hpp"
+#include "io/model/corner_attributes.hpp"
 #include "io/model/polygon/far_vertices.hpp"
 #include "io/model/polygon/obj.hpp"
 #include "io/model/polygon/polygons.hpp"

@@ -1,7 +1,6 @@
 // Stanford PLY: ASCII, and binary in either byte order.
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,7 +14,7 @@
 #include "io/byte_cursor.hpp"
 #include "io/cancellable.hpp"
 #include "io/encoding.hpp"
-#include "io/model/polygon/corner_attributes.hpp"
+#include "io/model/corner_attributes.hpp"
 #include "io/model/polygon/ply_header.hpp"
 #include "io/model/polygon/polygons.hpp"
 #include "io/model/polygon/readers.hpp"
@@ -284,24 +283,13 @@ private:
 
     // A corner whose face has no list takes its vertex's texture coordinates.
     void attach_corner_texcoords() {
-        std::vector<std::uint32_t> numbers(mesh_.vertex_count());
-        std::iota(numbers.begin(), numbers.end(), 0U);
-        mesh_.texcoords.resize(numbers.size(), glm::vec2(0));
+        mesh_.texcoords.resize(mesh_.vertex_count(), glm::vec2(0));
         const std::vector<glm::vec2> of_vertices = mesh_.texcoords;
         corner_texcoords_.resize(polygons_.corners.size());
         const auto at_corner = [&](std::size_t i) {
             return corner_texcoords_[i].value_or(of_vertices[polygons_.corners[i]]);
         };
-        split_vertices(polygons_.corners, at_corner, mesh_.texcoords, numbers);
-        const auto add_copies = [&](auto& list) {
-            const std::size_t first = list.size();
-            list.reserve(numbers.size());
-            for_each_index(numbers.size() - first,
-                           [&](std::size_t i) { list.push_back(list[numbers[first + i]]); });
-        };
-        std::visit(add_copies, mesh_.positions);
-        if (!mesh_.normals.empty()) add_copies(mesh_.normals);
-        mesh_.vertices = Numbering(std::move(numbers));
+        split_by_texcoords(polygons_.corners, at_corner, mesh_);
     }
 
     // -1 starts a new strip.

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "io/binary.hpp"
+#include "io/encoding.hpp"
 
 namespace raypick::io {
 namespace {
@@ -98,11 +99,6 @@ private:
         // on different lines, they are two stray ones, which would swallow the rows between.
         record.broken_quote = record.broken_quote || breaks > 0;
         return take_bare(open);
-    }
-
-    static std::string_view trimmed(std::string_view field) {
-        field.remove_prefix(std::min(field.find_first_not_of(" \t"), field.size()));
-        return field.substr(0, field.find_last_not_of(" \t") + 1);
     }
 
     const char* at_;

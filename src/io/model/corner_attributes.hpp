@@ -6,8 +6,10 @@
 #include <span>
 #include <vector>
 
+#include <numeric>
 #include "io/cancellable.hpp"
 #include "io/model/draft.hpp"
+#include "io/model/vertex_subset.hpp"
 
 namespace raypick::io {
 
@@ -40,6 +42,19 @@ void split_vertices(std::span<std::uint32_t> corners, const ValueAt& value_at,
             return;
         }
     });
+}
+
+// Does that for a whole file's mesh, whose vertices still have the file's numbers.
+template <class TexcoordAt>
+void split_by_texcoords(std::span<std::uint32_t> corners, const TexcoordAt& texcoord_at,
+                        MeshDraft& mesh) {
+    std::vector<std::uint32_t> numbers(mesh.vertex_count());
+    std::iota(numbers.begin(), numbers.end(), 0U);
+    mesh.texcoords.resize(numbers.size(), glm::vec2(0));
+    split_vertices(corners, texcoord_at, mesh.texcoords, numbers);
+    mesh.positions = gathered(mesh.positions, numbers);
+    mesh.normals = gathered(mesh.normals, numbers);
+    mesh.vertices = Numbering(std::move(numbers));
 }
 
 }  // namespace raypick::io
