@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <array>
 #include "base/cancel.hpp"
 #include "batch/call.hpp"
 #include "pick/marks/discs.hpp"
@@ -23,6 +24,12 @@ namespace raypick::detail {
 
 inline constexpr std::size_t cursors_per_run = 32;
 
+// Where a thing's nearest point is hidden or cut out, the rest of it is tried up to this distance.
+inline constexpr float farthest_pixel_px = 64;
+
+// This says which edges are followed beyond such a point.
+enum class Follow { no_edge, lines_and_cutouts, every_edge };
+
 // This says what a search looks for. All that the query sees hides, whatever it says.
 struct Wanted {
     Feature feature = Feature::face;
@@ -30,6 +37,7 @@ struct Wanted {
     WhichMarks marks = {};                    // Its layers apply to faces too.
     std::optional<double> crease_chord = {};  // With this, only model edges count.
     bool section_edges = false;
+    Follow follow = Follow::no_edge;
     std::size_t most_hidden = SIZE_MAX;  // It gives up once faces have hidden so many candidates.
 };
 
@@ -48,6 +56,8 @@ public:
     [[nodiscard]] float hidden_px() const { return hidden_px_; }
     [[nodiscard]] float cut_out_px() const { return cut_out_px_; }
 
+    // This is false only if no cap is nearer than the last search's answer.
+    [[nodiscard]] bool came_near_cap() const { return came_near_cap_; }
     [[nodiscard]] bool gave_up() const { return hidden_count_ >= wanted_.most_hidden; }
 
     // Says whether a disc hides a point that appears at `pixel`.
@@ -80,6 +90,7 @@ private:
     void visit(const Entry& entry);
     void open(bvh::Link link);
     void open_object(bvh::Link link);
+    bool may_have_cap(const Object& object);
     void open_node(bvh::Link link);
     void open_leaf(bvh::Link link);
     [[nodiscard]] std::optional<Facet> facet_at(bvh::Link leaf, unsigned lane) const;
@@ -87,9 +98,11 @@ private:
         return model_edges_ ? model_edges_->sides_of(facet.triangle) : all_sides;
     }
     void try_offer(const Facet& facet, std::size_t number);
+    void follow_edge(Offer offer, const std::array<Corner, 2>& ends, float nearest_px,
+                     int halvings);
     void try_cap_edges();
-    [[nodiscard]] std::optional<Candidate> candidate_of(const Offer& offer);
-    void try_candidate(const Candidate& candidate);
+    [[nodiscard]] std::optional<Candidate> candidate_of(const Offer& offer, float limit_px);
+    bool try_candidate(const Candidate& candidate);
     bool is_visible(const Candidate& candidate);
     void try_stand_in(const Candidate& hidden, const Fragment& disc);
 
@@ -110,6 +123,7 @@ private:
     float limit_px_ = 0;  // This is the radius, and then the best candidate's distance.
     float hidden_px_ = infinity, cut_out_px_ = infinity;
     std::size_t hidden_count_ = 0;
+    bool came_near_cap_ = false;
     std::vector<Entry> heap_;
 
     // The view is in this object's space, or in a top level's.
