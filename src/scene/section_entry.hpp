@@ -12,23 +12,27 @@ namespace raypick::detail {
 
 struct SectionEntry {
     double t;
-    Plane plane;
+    const Plane& plane;  // Copying it would take most of the time of an image with caps.
 };
 
 // Gives nothing if the line is kept from its very start, or nowhere.
 inline std::optional<SectionEntry> section_entry(const Ray& ray, std::span<const Plane> planes) {
-    std::optional<SectionEntry> entry;
+    const Plane* entered = nullptr;
+    double entry = 0;
     double exit = std::numeric_limits<double>::infinity();
     for (const Plane& plane : planes) {
         const double height = value_at(plane, ray.origin);
         const double climb = linear::dot(normal_of(plane), linear::in_double(ray.direction));
         const double t = (0 - height) / climb;
-        if (climb > 0 && (!entry || t > entry->t)) entry = {t, plane};
+        if (climb > 0 && (entered == nullptr || t > entry)) {
+            entered = &plane;
+            entry = t;
+        }
         if (climb < 0 && t < exit) exit = t;
         if (climb == 0 && height < 0) return {};
     }
-    if (!entry || entry->t > exit) return {};
-    return entry;
+    if (entered == nullptr || entry > exit) return {};
+    return SectionEntry{entry, *entered};
 }
 
 }  // namespace raypick::detail
