@@ -75,18 +75,19 @@ struct SurfaceFields {
     std::span<std::uint8_t> front = {};        ///< `Surface::front`, as 1 or 0.
 };
 
-/// Gives those fields alone, with the bits that `surface` gives. Threads and errors are as there.
+/// Gives those fields alone, with the bits that `surface` gives. Errors are as there. Of the query,
+/// it uses the threads and the section planes.
 RAYPICK_API void surface_fields(const Scene& scene, std::span<const Ray> rays,
                                 std::span<const Hit> hits, const SurfaceFields& fields,
-                                unsigned threads = 0);
+                                const Query& query = {});
 /// The same for a batch of picks.
 RAYPICK_API void surface_fields(const Scene& scene, const Camera& camera,
                                 std::span<const glm::vec2> pixels, std::span<const Hit> hits,
-                                const SurfaceFields& fields, unsigned threads = 0);
+                                const SurfaceFields& fields, const Query& query = {});
 /// The same for the hits of `pick_image`. A depth map is `{.depth = depths}`.
 RAYPICK_API void surface_image_fields(const Scene& scene, const Camera& camera,
                                       std::span<const Hit> hits, const SurfaceFields& fields,
-                                      unsigned threads = 0);
+                                      const Query& query = {});
 
 /// \name Calls that take the query
 /// These do the same, and also know the section planes that caps lie in. Of the query that gave
@@ -108,18 +109,6 @@ RAYPICK_API void surface(const Scene& scene, const Camera& camera,
 /// Describes the hits of `pick_image`.
 RAYPICK_API void surface_image(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
                                std::span<Surface> surfaces, const Query& query);
-/// Gives some fields for a batch of rays.
-RAYPICK_API void surface_fields(const Scene& scene, std::span<const Ray> rays,
-                                std::span<const Hit> hits, const SurfaceFields& fields,
-                                const Query& query);
-/// Gives some fields for a batch of picks.
-RAYPICK_API void surface_fields(const Scene& scene, const Camera& camera,
-                                std::span<const glm::vec2> pixels, std::span<const Hit> hits,
-                                const SurfaceFields& fields, const Query& query);
-/// Gives some fields for the hits of `pick_image`.
-RAYPICK_API void surface_image_fields(const Scene& scene, const Camera& camera,
-                                      std::span<const Hit> hits, const SurfaceFields& fields,
-                                      const Query& query);
 
 /// \}
 

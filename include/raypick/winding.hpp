@@ -13,7 +13,7 @@
 namespace raypick {
 
 /// The most open edges that the objects of one winding query may have in all, each by itself.
-inline constexpr std::size_t max_boundary_edges = std::size_t{1} << 25;
+inline constexpr std::size_t max_open_edges = std::size_t{1} << 25;
 
 /// Finds the generalised winding number: the solid angle of all the triangles, seen from `point`,
 /// over 4 pi. It is 1 inside a closed surface that faces outwards and 0 outside, however that is
@@ -29,7 +29,7 @@ inline constexpr std::size_t max_boundary_edges = std::size_t{1} << 25;
 /// `Query` acts as for `enclosing_object`: the mask and the filter choose whole objects, and a
 /// point that a section plane cuts away gets 0. The filter is asked about every open object for
 /// every point, so prefer a mask. Throws `Error` for `bounds_only`, for uncommitted edits, and
-/// beyond `max_boundary_edges`.
+/// beyond `max_open_edges`.
 RAYPICK_API double winding_number(const Scene& scene, const glm::dvec3& point,
                                   const Query& query = {});
 

@@ -12,6 +12,6 @@ raypick_add_layer(pick
   screen/near/lens_candidate.cpp screen/near/near_search.cpp
   screen/near/occluders.cpp screen/near/offers.cpp screen/near/pick_near.cpp screen/near/sight.cpp
   screen/near/snap.cpp
-  solid/caps.cpp solid/even_odd.cpp solid/inside.cpp solid/multipole.cpp solid/multipole_tree.cpp
-  solid/nearest.cpp solid/nearest_mark.cpp solid/winding.cpp
+  solid/even_odd.cpp solid/inside.cpp solid/multipole.cpp solid/multipole_tree.cpp
+  solid/nearest.cpp solid/nearest_mark.cpp solid/patches.cpp solid/winding.cpp
   visibility/exposure.cpp visibility/sight_lines.cpp visibility/sky.cpp visibility/study.cpp)

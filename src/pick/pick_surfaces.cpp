@@ -61,19 +61,9 @@ void surface(const Scene& scene, const Camera& camera, std::span<const glm::vec2
     surface(scene, camera, pixels, hits, surfaces, Query{.threads = threads});
 }
 
-void surface_fields(const Scene& scene, const Camera& camera, std::span<const glm::vec2> pixels,
-                    std::span<const Hit> hits, const SurfaceFields& fields, unsigned threads) {
-    surface_fields(scene, camera, pixels, hits, fields, Query{.threads = threads});
-}
-
 void surface_image(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
                    std::span<Surface> surfaces, unsigned threads) {
     surface_image(scene, camera, hits, surfaces, Query{.threads = threads});
-}
-
-void surface_image_fields(const Scene& scene, const Camera& camera, std::span<const Hit> hits,
-                          const SurfaceFields& fields, unsigned threads) {
-    surface_image_fields(scene, camera, hits, fields, Query{.threads = threads});
 }
 
 }  // namespace raypick

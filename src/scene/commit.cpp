@@ -222,7 +222,7 @@ void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
         Changes{edits, state.indices_changed, rebuilds}, threads);
     for (const std::uint32_t index : ray_trees->returned()) state.objects.own(index);
     world.top_levels = &ray_trees->top_levels();
-    state.caps = std::make_shared<KeptCaps>();
+    state.patches = std::make_shared<KeptPatches>();
 
     // Nothing fails from here on.
     for (const std::uint32_t index : ray_trees->returned())

@@ -17,13 +17,13 @@
 
 namespace raypick::detail {
 
-struct Caps;
+struct Patches;
 
 // Winding numbers keep what they have worked out of a committed scene here, the latest first.
-// pick/solid/caps.hpp says what that is.
-struct KeptCaps {
+// pick/solid/patches.hpp says what that is.
+struct KeptPatches {
     std::mutex mutex;
-    std::vector<std::shared_ptr<const Caps>> recent;
+    std::vector<std::shared_ptr<const Patches>> recent;
 };
 
 struct SceneState {
@@ -46,7 +46,7 @@ struct SceneState {
     std::size_t leaf_count = 0;
     std::shared_ptr<RayTrees> ray_trees = std::make_shared<RayTrees>();
     bvh::World world{{}, &ray_trees->top_levels()};
-    std::shared_ptr<KeptCaps> caps = std::make_shared<KeptCaps>();
+    std::shared_ptr<KeptPatches> patches = std::make_shared<KeptPatches>();
     MarkLevel marks;
 };
 

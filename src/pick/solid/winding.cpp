@@ -7,9 +7,9 @@
 #include "base/cancel.hpp"
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
-#include "pick/solid/caps.hpp"
 #include "pick/solid/even_odd.hpp"
 #include "pick/solid/nearest_distances.hpp"
+#include "pick/solid/patches.hpp"
 #include "raypick/inside.hpp"
 #include "scene/enclosure/holders.hpp"
 #include "scene/enclosure/vertical.hpp"
@@ -61,8 +61,8 @@ class WindingFinder {
 public:
     explicit WindingFinder(const Call& call)
         : call_(call),
-          caps_(caps_of(call.state, call.query.mask, static_cast<bool>(call.query.filter),
-                        call.threads)) {}
+          patches_(patches_of(call.state, call.query.mask, static_cast<bool>(call.query.filter),
+                              call.threads)) {}
 
     [[nodiscard]] Winding find(std::size_t row, const glm::dvec3& point) const {
         const glm::dvec3 sizes = linear::sizes_of(point);
@@ -70,7 +70,7 @@ public:
             return {};
         const bvh::Double3 origin = bvh::flushed(doubles_of(point));
         Winding winding = count_crossings(row, origin);
-        if (!caps_->parts.empty()) winding.number += tidied(sum_over_caps(row, origin));
+        if (!patches_->parts.empty()) winding.number += tidied(sum_over_patches(row, origin));
         return winding;
     }
 
@@ -80,11 +80,12 @@ private:
     }
 
     // As the tolerance falls, more clusters add to the error, which falls as about its 2/3 power.
-    [[nodiscard]] bvh::BoundedSum sum_over_caps(std::size_t row, const bvh::Double3& origin) const {
+    [[nodiscard]] bvh::BoundedSum sum_over_patches(std::size_t row,
+                                                   const bvh::Double3& origin) const {
         for (double tolerance = first_tolerance;;) {
             base::check_cancelled();
             bvh::BoundedSum sum;
-            for (const auto& [object, tree] : caps_->parts) {
+            for (const auto& [object, tree] : patches_->parts) {
                 if (!counts(row, object)) continue;
                 const auto [value, error] = tree.curtains_at(origin, static_cast<float>(tolerance));
                 sum = {sum.value + value, sum.error + error};
@@ -117,7 +118,7 @@ private:
     }
 
     const Call& call_;
-    std::shared_ptr<const Caps> caps_;
+    std::shared_ptr<const Patches> patches_;
 };
 
 template <class Store>

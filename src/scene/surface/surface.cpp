@@ -29,9 +29,4 @@ void surface(const Scene& scene, std::span<const Ray> rays, std::span<const Hit>
     surface(scene, rays, hits, surfaces, Query{.threads = threads});
 }
 
-void surface_fields(const Scene& scene, std::span<const Ray> rays, std::span<const Hit> hits,
-                    const SurfaceFields& fields, unsigned threads) {
-    surface_fields(scene, rays, hits, fields, Query{.threads = threads});
-}
-
 }  // namespace raypick

@@ -1,4 +1,4 @@
-// Caps: triangles that span the holes in a scene's surface.
+// Patches: triangles that span the holes in a scene's surface.
 //
 // A surface's winding number is its signed crossings along a ray straight up, plus a term for each
 // edge of its boundary (the antipodal method, arXiv 2605.01536).
@@ -14,7 +14,7 @@
 
 namespace raypick::detail {
 
-struct Caps {
+struct Patches {
     struct Part {
         ObjectId object;
         MultipoleTree tree;
@@ -26,9 +26,9 @@ struct Caps {
     std::vector<Part> parts;
 };
 
-// Gives the caps of the objects on these layers, which the scene then keeps until its next commit.
-// They depend only on the world positions of the boundary's edges.
-std::shared_ptr<const Caps> caps_of(const SceneState& state, std::uint32_t mask, bool by_object,
-                                    unsigned threads);
+// Gives the patches of the objects on these layers, which the scene then keeps until its next
+// commit. They depend only on the world positions of the boundary's edges.
+std::shared_ptr<const Patches> patches_of(const SceneState& state, std::uint32_t mask,
+                                          bool by_object, unsigned threads);
 
 }  // namespace raypick::detail

@@ -1,4 +1,4 @@
-#include "pick/solid/caps.hpp"
+#include "pick/solid/patches.hpp"
 
 #include <algorithm>
 #include <span>
@@ -15,7 +15,7 @@
 namespace raypick::detail {
 namespace {
 
-// A scene keeps the caps of this many masks.
+// A scene keeps the patches of this many masks.
 constexpr std::size_t most_kept = 4;
 
 struct Loops {
@@ -114,44 +114,44 @@ std::vector<const Object*> open_objects(const SceneState& state, std::uint32_t m
         if (count > 0) objects.push_back(&object);
         edge_count += count;
     }
-    if (edge_count > max_boundary_edges) {
+    if (edge_count > max_open_edges) {
         throw Error(ErrorCode::limit_exceeded,
                     "the objects have " + std::to_string(edge_count) +
                         " open edges, and winding numbers are limited to " +
-                        std::to_string(max_boundary_edges) +
-                        ": leave some objects out with a mask");
+                        std::to_string(max_open_edges) + ": leave some objects out with a mask");
     }
     return objects;
 }
 
-Caps make_caps(const SceneState& state, std::uint32_t mask, bool by_object, unsigned threads) {
+Patches make_patches(const SceneState& state, std::uint32_t mask, bool by_object,
+                     unsigned threads) {
     const std::vector<const Object*> objects = open_objects(state, mask);
-    Caps caps{mask, by_object, {}};
+    Patches patches{mask, by_object, {}};
     const std::size_t per_part = by_object ? 1 : objects.size();
     for (std::size_t i = 0; i < objects.size(); i += per_part) {
         auto triangles = triangles_across(world_boundary(std::span(objects).subspan(i, per_part)));
         if (!triangles.empty())
-            caps.parts.push_back({ObjectId{objects[i]->id}, {std::move(triangles), threads}});
+            patches.parts.push_back({ObjectId{objects[i]->id}, {std::move(triangles), threads}});
     }
-    return caps;
+    return patches;
 }
 
 }  // namespace
 
 // The lock is not held while they are made, so two threads may both make the same.
-std::shared_ptr<const Caps> caps_of(const SceneState& state, std::uint32_t mask, bool by_object,
-                                    unsigned threads) {
-    KeptCaps& kept = *state.caps;
+std::shared_ptr<const Patches> patches_of(const SceneState& state, std::uint32_t mask,
+                                          bool by_object, unsigned threads) {
+    KeptPatches& kept = *state.patches;
     std::unique_lock lock(kept.mutex);
-    for (const std::shared_ptr<const Caps>& caps : kept.recent) {
-        if (caps->mask == mask && caps->by_object == by_object) return caps;
+    for (const std::shared_ptr<const Patches>& patches : kept.recent) {
+        if (patches->mask == mask && patches->by_object == by_object) return patches;
     }
     lock.unlock();
-    auto caps = std::make_shared<const Caps>(make_caps(state, mask, by_object, threads));
+    auto patches = std::make_shared<const Patches>(make_patches(state, mask, by_object, threads));
     lock.lock();
-    kept.recent.insert(kept.recent.begin(), caps);
+    kept.recent.insert(kept.recent.begin(), patches);
     kept.recent.resize(std::min(kept.recent.size(), most_kept));
-    return caps;
+    return patches;
 }
 
 }  // namespace raypick::detail
