@@ -194,11 +194,11 @@ void trace_untiled(const Call& call, const bvh::Sweep& sweep, const bvh::Rows& r
 }
 
 bool trace_sorted(const Call& call, const Clicks& clicks, const bvh::Rows& rows,
-                  Prospect prospect) {
+                  const bvh::Pixel* pixels, Prospect prospect) {
     return try_tiles(call, clicks, rows, prospect,
                      [&](const bvh::Rows& some, const bvh::Budget& budget) {
-                         return call.route.kernels->trace_pixel_tiles(call.job, clicks.grid,
-                                                                      clicks.pixels, some, budget);
+                         return call.route.kernels->trace_pixel_tiles(
+                             call.job, clicks.grid, pixels + rows.place_of(some), some, budget);
                      });
 }
 

@@ -14,7 +14,8 @@ void trace_untiled(const Call& call, const bvh::Sweep& sweep, const bvh::Rows& r
 
 // These try tiles, and return true if those took at least half of the rows. Any 256 of the rows in
 // a row should lie close together.
-bool trace_sorted(const Call& call, const Clicks& clicks, const bvh::Rows& rows, Prospect prospect);
+bool trace_sorted(const Call& call, const Clicks& clicks, const bvh::Rows& rows,
+                  const bvh::Pixel* pixels, Prospect prospect);
 bool trace_sorted(const Call& call, const CoherentRays& rays, const bvh::Rows& rows,
                   Prospect prospect);
 // The rows' offsets must be a part of the pattern's own order.

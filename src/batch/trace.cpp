@@ -33,22 +33,32 @@ bvh::Rows rows_between(std::size_t begin, std::size_t end) {
 template <class Batch>
 void trace_tiled(const Call& call, const Batch& batch, std::size_t first, std::size_t count,
                  Prospect prospect, unsigned threads) {
+    constexpr bool are_clicks = std::is_same_v<Batch, Clicks>;
+    const bvh::Pixel* all_pixels = nullptr;
+    if constexpr (are_clicks) all_pixels = batch.pixels;
     // Runs learn from each other. After a failure they try tiles with less at stake, and after two
     // the short ones do not try.
     std::atomic<int> failures = 0;
-    const auto trace = [&](const bvh::Rows& rows) {
+    const auto trace = [&](const bvh::Rows& rows, const bvh::Pixel* pixels = nullptr) {
         const int failed = failures;
         Prospect now = prospect;
         if (failed >= 1 && may_start_again(call.job)) now = Prospect::doubtful;
         if (failed >= 2 && rows.count < least_run_for_trial) now = Prospect::none;
-        if (!trace_sorted(call, batch, rows, now)) {
+        bool has_paid = false;
+        if constexpr (are_clicks) {
+            has_paid = trace_sorted(call, batch, rows, pixels, now);
+        } else {
+            has_paid = trace_sorted(call, batch, rows, now);
+        }
+        if (!has_paid) {
             failures = failed + 1;
         } else if (failed > 0) {
             failures = 0;
         }
     };
-    if (count <= bvh::tile_rays) return trace(rows_between(first, first + count));
-    if constexpr (std::is_same_v<Batch, CoherentRays>) {
+    if (count <= bvh::tile_rays)
+        return trace(rows_between(first, first + count), are_clicks ? all_pixels + first : nullptr);
+    if constexpr (!are_clicks) {
         if (const auto lines = find_scanlines(batch, first, count))
             return trace_scanlines(*lines, first, count, threads, trace);
     }
@@ -62,7 +72,7 @@ void trace_tiled(const Call& call, const Batch& batch, std::size_t first, std::s
     base::parallel_for(count, (count + windows - 1) / windows, by_window ? threads : 1,
                        [&](std::size_t begin, std::size_t end) {
                            trace_binned(first + begin, end - begin, by_window ? 1 : threads, batch,
-                                        trace);
+                                        all_pixels, trace);
                        });
 }
 

@@ -146,6 +146,11 @@ struct Rows {
         return offsets != nullptr ? Rows{first, offsets + from, size}
                                   : Rows{first + from, nullptr, size};
     }
+    // Gives the `from` of such a part.
+    [[nodiscard]] std::size_t place_of(const Rows& part) const {
+        return offsets != nullptr ? static_cast<std::size_t>(part.offsets - offsets)
+                                  : part.first - first;
+    }
     [[nodiscard]] Rows after(unsigned skipped) const {
         return skipped < count ? part(skipped, count) : Rows{};
     }

@@ -116,31 +116,12 @@ Cells cells_for(const Faces& faces, std::size_t rows) {
     return cells;
 }
 
-// Sorts a block's entries by cell. `ends` gets the end of each cell's.
-void sort_block(const Cells& cells, std::size_t first, std::size_t count, BinPointSource points_of,
-                std::uint32_t* entries, std::uint32_t* ends) {
-    const base::Buffer<std::uint32_t> buffer(count + bvh::packet_size);
-    std::uint32_t* keys = buffer.data();
-    std::array<BinPoint, 128> points{};
-    for (std::size_t done = 0; done < count; done += points.size()) {
-        const std::size_t some = std::min(points.size(), count - done);
-        points_of(first + done, 1, some, points.data());
-        bvh::kernels().find_bin_keys(cells.grid, points.data(), some, keys + done);
-    }
-    std::fill_n(ends, cells.count, 0);
-    for (std::size_t row = 0; row < count; ++row) ++ends[keys[row] >> curve_bits];
-    std::exclusive_scan(ends, ends + cells.count, ends, 0U);
-    for (std::uint32_t row = 0; row < count; ++row) {
-        entries[ends[keys[row] >> curve_bits]++] =
-            row << curve_bits | hilbert_curve[keys[row] % curve_length];
-    }
-}
-
 // The entries of all the blocks, sorted by cell within each.
 struct Blocks {
     std::size_t count;
     unsigned cell_count;
     base::Buffer<std::uint32_t> entries;
+    base::Buffer<bvh::Pixel> pixels;  // There is one for each entry, or none.
     base::Buffer<std::uint32_t> ends;
 
     [[nodiscard]] std::span<const std::uint32_t> of_cell(std::size_t block,
@@ -150,6 +131,32 @@ struct Blocks {
         return {all + (cell == 0 ? 0 : end[-1]), all + *end};
     }
 };
+
+// Sorts the entries of the block that starts `begin` rows after `first`, and sets its cells' ends.
+void sort_block(const Cells& cells, std::size_t first, std::size_t begin, std::size_t count,
+                BinPointSource points_of, const bvh::Pixel* pixels, const Blocks& blocks) {
+    const base::Buffer<std::uint32_t> buffer(count + bvh::packet_size);
+    std::uint32_t* keys = buffer.data();
+    std::array<BinPoint, 128> points{};
+    for (std::size_t done = 0; done < count; done += points.size()) {
+        const std::size_t some = std::min(points.size(), count - done);
+        points_of(first + begin + done, 1, some, points.data());
+        bvh::kernels().find_bin_keys(cells.grid, points.data(), some, keys + done);
+    }
+    std::uint32_t* const ends = &blocks.ends[begin / rows_per_block * cells.count];
+    std::fill_n(ends, cells.count, 0);
+    for (std::size_t row = 0; row < count; ++row) ++ends[keys[row] >> curve_bits];
+    std::exclusive_scan(ends, ends + cells.count, ends, 0U);
+    std::uint32_t* const entries = &blocks.entries[begin];
+    const bvh::Pixel* const from = pixels != nullptr ? pixels + first + begin : nullptr;
+    bvh::Pixel* const to = pixels != nullptr ? &blocks.pixels[begin] : nullptr;
+    for (std::uint32_t row = 0; row < count; ++row) {
+        const std::uint32_t key = keys[row];
+        const std::uint32_t place = ends[key >> curve_bits]++;
+        entries[place] = row << curve_bits | hilbert_curve[key % curve_length];
+        if (from != nullptr) to[place] = from[row];
+    }
+}
 
 // A cell's rows in some of the blocks.
 struct CellPart {
@@ -172,12 +179,23 @@ std::vector<CellPart> parts_of(const Blocks& blocks) {
 }
 
 // Writes the part's rows in the order of the curve, which is followed no finer than they need.
-void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows) {
+void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows,
+               bvh::Pixel* pixels) {
     unsigned shift = 0;
-    while (curve_length >> shift > 4 * part.rows) shift += 2;
+    while (curve_length >> shift > part.rows) shift += 1;
     std::array<std::uint16_t, curve_length> places;
     std::fill_n(places.begin(), curve_length >> shift, 0);
+    const auto pixel_of = [&](const std::uint32_t& entry) {
+        return &blocks.pixels[static_cast<std::size_t>(&entry - blocks.entries.data())];
+    };
     for (std::size_t block = part.first_block; block < part.end_block; ++block) {
+        if (block + 2 < part.end_block) {
+            const auto later = blocks.of_cell(block + 2, part.cell);
+            bvh::kernels().prefetch_bytes(later.data(), later.size_bytes());
+            if (pixels != nullptr)
+                bvh::kernels().prefetch_bytes(pixel_of(*later.data()),
+                                              later.size() * sizeof *pixels);
+        }
         for (const std::uint32_t entry : blocks.of_cell(block, part.cell))
             ++places[entry % curve_length >> shift];
     }
@@ -185,8 +203,10 @@ void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows) 
                         std::uint16_t{0});
     for (std::size_t block = part.first_block; block < part.end_block; ++block) {
         const auto first = static_cast<std::uint32_t>(block * rows_per_block);
-        for (const std::uint32_t entry : blocks.of_cell(block, part.cell)) {
-            rows[places[entry % curve_length >> shift]++] = first + (entry >> curve_bits);
+        for (const std::uint32_t& entry : blocks.of_cell(block, part.cell)) {
+            const std::size_t place = places[entry % curve_length >> shift]++;
+            rows[place] = first + (entry >> curve_bits);
+            if (pixels != nullptr) pixels[place] = *pixel_of(entry);
         }
     }
 }
@@ -194,22 +214,24 @@ void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows) 
 }  // namespace
 
 void trace_binned(std::size_t first, std::size_t count, unsigned threads, BinPointSource points_of,
-                  base::FunctionRef<void(const bvh::Rows&)> trace) {
+                  const bvh::Pixel* pixels, TraceBinned trace) {
     const Cells cells = cells_for(sample_faces<256>(first, count, points_of), count);
     const std::size_t block_count = (count + rows_per_block - 1) / rows_per_block;
     const Blocks blocks{block_count, cells.count, base::Buffer<std::uint32_t>(count),
+                        base::Buffer<bvh::Pixel>(pixels != nullptr ? count : 0),
                         base::Buffer<std::uint32_t>(block_count * cells.count)};
     base::parallel_for(count, rows_per_block, threads, [&](std::size_t begin, std::size_t end) {
-        sort_block(cells, first + begin, end - begin, points_of, &blocks.entries[begin],
-                   &blocks.ends[begin / rows_per_block * cells.count]);
+        sort_block(cells, first, begin, end - begin, points_of, pixels, blocks);
     });
     const std::vector<CellPart> parts = parts_of(blocks);
-    base::parallel_for(parts.size(), 1, count > curve_length ? threads : 1,
-                       [&](std::size_t i, std::size_t /*end*/) {
-                           const base::Buffer<std::uint32_t> rows(parts[i].rows);
-                           sort_part(blocks, parts[i], rows.data());
-                           trace({first, rows.data(), static_cast<unsigned>(rows.size())});
-                       });
+    base::parallel_for(
+        parts.size(), 1, count > curve_length ? threads : 1,
+        [&](std::size_t i, std::size_t /*end*/) {
+            const base::Buffer<std::uint32_t> rows(parts[i].rows);
+            const base::Buffer<bvh::Pixel> sorted(pixels != nullptr ? rows.size() : 0);
+            sort_part(blocks, parts[i], rows.data(), sorted.data());
+            trace({first, rows.data(), static_cast<unsigned>(rows.size())}, sorted.data());
+        });
 }
 
 bool is_in_order(std::size_t first, std::size_t count, BinPointSource points_of) {

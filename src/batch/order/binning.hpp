@@ -16,7 +16,8 @@
 
 namespace raypick::detail {
 
-// The most rows that are sorted together. It bounds the scratch memory, at 4 bytes a row.
+// The most rows that are sorted together. It bounds the scratch memory, at 4 bytes a ray
+// and 12 a pixel.
 inline constexpr std::size_t most_binned_rows = std::size_t{1} << 21;
 
 using bvh::BinPoint;
@@ -25,9 +26,13 @@ using bvh::BinPoint;
 using BinPointSource = base::FunctionRef<void(std::size_t first, std::size_t step,
                                               std::size_t count, BinPoint* points)>;
 
-// Hands all of rows [first, first + count) to `trace`, in runs of up to a few thousand.
+// This takes a run of up to a few thousand rows. `pixels[i]` is that of `rows[i]`, or it is null.
+using TraceBinned = base::FunctionRef<void(const bvh::Rows& rows, const bvh::Pixel* pixels)>;
+
+// Hands all of rows [first, first + count) to `trace`. If the rows have `pixels`, those are sorted
+// with them, which costs less than fetching each from its row.
 void trace_binned(std::size_t first, std::size_t count, unsigned threads, BinPointSource points_of,
-                  base::FunctionRef<void(const bvh::Rows&)> trace);
+                  const bvh::Pixel* pixels, TraceBinned trace);
 
 // About how far apart the rows' points are, from a few of them.
 float typical_spacing(std::size_t first, std::size_t count, BinPointSource points_of);

@@ -72,6 +72,20 @@ RAYPICK_INLINE void load_pixels(const Pixel* pixels, const std::size_t (&row)[pa
                  p[row[6]].y, p[row[7]].y);
 }
 
+// Loads a packet from `pixels[from]` on, of `count` in all. Past the end, the last is repeated.
+RAYPICK_INLINE void load_next_pixels(const Pixel* pixels, unsigned from, unsigned count, f32x8& x,
+                                     f32x8& y) {
+    if (from + packet_size > count) [[unlikely]] {
+        std::size_t row[packet_size];
+        rows_from({0, nullptr, count}, from, row);
+        return load_pixels(pixels, row, x, y);
+    }
+    const f32x8 even = load_halves(&pixels[from].x, &pixels[from + 4].x);
+    const f32x8 odd = load_halves(&pixels[from + 2].x, &pixels[from + 6].x);
+    x = zip_low(zip_low(even, odd), zip_high(even, odd));
+    y = zip_high(zip_low(even, odd), zip_high(even, odd));
+}
+
 // The lanes past the last of `count` rays repeat it, and are written over it.
 RAYPICK_INLINE void store_rays(const Origins& origins, const Rays8& made, unsigned from,
                                unsigned count, Ray* rays) {

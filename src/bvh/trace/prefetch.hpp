@@ -29,8 +29,11 @@ RAYPICK_INLINE void prefetch_link(const std::byte* tree, Link link) {
     prefetch_lines<lines_per_link>(tree, offset_of(link));
 }
 
-RAYPICK_INLINE void prefetch_answer(const Job& job, std::size_t row) {
-    if (job.hits != nullptr) prefetch_lines<1>(job.hits, row * sizeof(Hit));
+// A record may lie across two lines.
+template <class Record>
+RAYPICK_INLINE void prefetch_record(const Record* records, std::size_t row) {
+    prefetch_lines<1>(records, row * sizeof(Record));
+    prefetch_lines<1>(records, (row + 1) * sizeof(Record) - 1);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

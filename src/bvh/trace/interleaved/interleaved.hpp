@@ -77,7 +77,7 @@ inline Steps trace_interleaved(const Job& job, const Ray* rays, const Rows& rows
             state.row = rows[from + lane];
             state.ray = &rays[from + lane];
             pool->tag[entry] = read_lane<std::uint32_t>(later, lane);
-            prefetch_answer(job, state.row);
+            if (job.hits != nullptr) prefetch_lines<1>(job.hits, state.row * sizeof(Hit));
         };
         if (only != nullptr) {
             add_rays<true>(world, *pool, {only->tree, root_for(job, *only), only},

@@ -132,7 +132,6 @@ inline Progress trace_lens_image(const Job& job, const RayGrid& grid, std::size_
     fill_image_offsets(offsets, static_cast<std::uint32_t>(grid.width));
     ScatteredTile scattered;
     scattered.tile.budget = budget;
-    scattered.upcoming = {};
     Progress progress;
     const std::size_t columns = (grid.width + tile_side - 1) / tile_side;
     for (std::size_t index = begin; index < end; ++index) {

@@ -121,9 +121,10 @@ inline Progress trace_ray_tiles(const Job& job, Shared shared, const Ray* rays, 
                                 const Budget& budget) {
     ScatteredTile scattered;
     scattered.tile.budget = budget;
+    scattered.rays = rays;
     Progress progress;
     for (unsigned from = 0; from < all.count; from += tile_rays) {
-        scattered.upcoming = {rays, sizeof *rays, all.after(from + tile_rays)};
+        scattered.upcoming = all.after(from + tile_rays);
         const Rows rows = all.part(from, tile_rays);
         trace_ray_tile(scattered, job, shared, rays, rows);
         if (stops_after(scattered.tile, rows.count, all.count, progress)) break;

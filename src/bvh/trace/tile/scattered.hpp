@@ -18,21 +18,15 @@ struct ScatteredTile {
 
     // Sorted rows lie all over the caller's arrays. Their loads are started well ahead, and a few
     // at a time, so that the arithmetic goes on meanwhile.
-    struct {
-        const void* inputs;
-        std::size_t stride;
-        Rows rows;
-    } upcoming;
+    const Ray* rays = nullptr;
+    Rows upcoming;
 };
 
 RAYPICK_INLINE void prefetch_upcoming(const ScatteredTile& scattered, unsigned from) {
-    const auto& [inputs, stride, rows] = scattered.upcoming;
+    const Rows& rows = scattered.upcoming;
     if (from + packet_size > rows.count || rows.offsets == nullptr) return;
-    for (unsigned i = from; i < from + packet_size; ++i) {
-        const std::size_t row = rows.first + rows.offsets[i];
-        prefetch_lines<1>(inputs, row * stride);
-        if (stride > sizeof(Pixel)) prefetch_lines<1>(inputs, row * stride + stride - 1);
-    }
+    for (unsigned i = from; i < from + packet_size; ++i)
+        prefetch_record(scattered.rays, rows.first + rows.offsets[i]);
 }
 
 inline void begin_scattered_tile(ScatteredTile& scattered, const Job& job, const Rows& rows) {
@@ -52,8 +46,9 @@ inline void begin_scattered_tile(ScatteredTile& scattered, const Job& job, const
 
 RAYPICK_INLINE void measure_packet(ScatteredTile& scattered, unsigned p, f32x8 x, f32x8 y,
                                    mask8 wanted) {
-    for (const std::size_t row : scattered.rows[p])
-        prefetch_answer(*scattered.tile.context.job, row);
+    if (const Hit* hits = scattered.tile.context.job->hits) {
+        for (const std::size_t row : scattered.rows[p]) prefetch_record(hits, row);
+    }
     scattered.tile.packets[p].x = x;
     scattered.tile.packets[p].y = y;
     PacketBounds& bounds = scattered.bounds;

@@ -106,7 +106,6 @@ inline Progress trace_sweep_tiles(const Job& job, const Sweep& sweep, const Rows
                                   const Budget& budget) {
     ScatteredTile scattered;
     scattered.tile.budget = budget;
-    scattered.upcoming = {};
     Progress progress;
     for (unsigned from = 0; from < all.count; from += tile_rays) {
         const Rows rows = all.part(from, tile_rays);
