@@ -89,14 +89,19 @@ RAYPICK_INLINE void load_next_pixels(const Pixel* pixels, unsigned from, unsigne
 // The lanes past the last of `count` rays repeat it, and are written over it.
 RAYPICK_INLINE void store_rays(const Origins& origins, const Rays8& made, unsigned from,
                                unsigned count, Ray* rays) {
-    float* directions[packet_size];
-    for (unsigned i = 0; i < packet_size; ++i) {
-        Ray& ray = rays[std::min(from + i, count - 1)];
-        ray.origin = in_lane(origins, i);
-        ray.t_max = read_lane<float>(made.t_max, i);
-        directions[i] = ray.direction.data();
-    }
-    scatter_quads(directions, {made.direction.x, made.direction.y, made.direction.z, made.t_min});
+    const auto store_at = [&](const auto& place_of) RAYPICK_INLINE_LAMBDA {
+        float* directions[packet_size];
+        for (std::size_t i = 0; i < packet_size; ++i) {
+            Ray& ray = (rays + from)[place_of(i)];
+            ray.origin = in_lane(origins, i);
+            ray.t_max = read_lane<float>(made.t_max, i);
+            directions[i] = ray.direction.data();
+        }
+        scatter_quads(directions,
+                      {made.direction.x, made.direction.y, made.direction.z, made.t_min});
+    };
+    if (from + packet_size <= count) return store_at([](std::size_t i) { return i; });
+    store_at([&](std::size_t i) { return std::min<std::size_t>(i, count - from - 1); });
 }
 
 // NaN has a sign and a payload, which differ among CPUs.
@@ -134,6 +139,8 @@ RAYPICK_INLINE void for_each_packet(const RayGrid& grid, const Pixel* pixels, co
         if (pixels == nullptr) {
             image_row_pixels(grid, static_cast<std::uint32_t>(rows.first + from), rows.count - from,
                              x, y);
+        } else if (rows.offsets == nullptr) {
+            load_next_pixels(pixels + rows.first, from, rows.count, x, y);
         } else {
             std::size_t row[packet_size];
             rows_from(rows, from, row);

@@ -60,6 +60,14 @@ RAYPICK_INLINE Link pop_link(Frame*& top) {
     return link;
 }
 
+// Pushes the children in a queue of `used_slots` on a stack of bare links, the first on top. A
+// whole node's worth is written.
+RAYPICK_INLINE void push_links(Link*& top, const Node& node, SlotQueue slots) {
+    Link* const at = top;
+    store(at, permute(load(node.children), to_the_front<true>(static_cast<unsigned>(slots))));
+    top = at + count_of(slots);
+}
+
 // Drops what lies behind the best hit, and returns the new top.
 RAYPICK_INLINE Frame* cull_stack(Frame* bottom, const Frame* top, f32x8 t_max) {
     Frame* kept = bottom;

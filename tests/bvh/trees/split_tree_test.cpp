@@ -13,7 +13,7 @@ namespace raypick::test {
 namespace {
 
 bool is_split(const Mesh& mesh) {
-    return built_tree(detail::state_of(mesh)).ray_root != detail::state_of(mesh).tree.root;
+    return built_tree(detail::state_of(mesh)).ray_root != built_tree(detail::state_of(mesh)).root;
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ RAYPICK_INLINE void add_rays(const World& world, RayPool& pool, const Start& sta
         const std::size_t i = take_lowest(idle);
         pool.next[i] = start.link;
         pool.target[i] = address_at(start.tree, offset_of(start.link));
-        pool.top[i] = empty_stack(pool.stacks[i]);
+        pool.clear_stack(i);
         RayState& state = pool.states[i];
         state.slabs[0].tree = state.slabs[1].tree = start.tree;
         state.best = {};

@@ -6,6 +6,7 @@
 
 #include "bvh/rays/load.hpp"
 #include "bvh/trace/interleaved/add_rays.hpp"
+#include "bvh/trace/interleaved/rounds.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
@@ -19,7 +20,7 @@ RAYPICK_NOINLINE inline void send_to_next_level(const Job& job, RayPool& pool, s
     pool.tag[i] &= pool.tag[i] - 1;
     enter_top_level(state, *job.world, level, *state.ray, widened_range(state));
     pool.active |= RaySet{1} << i;
-    pool.top[i] = empty_stack(pool.stacks[i]);
+    pool.clear_stack(i);
     send_to<true>(pool, i, level.root);
 }
 
@@ -57,7 +58,7 @@ inline Steps trace_interleaved(const Job& job, const Ray* rays, const Rows& rows
                                ? &instance_at(world, levels[0].root)
                                : nullptr;
     const bool nothing = only != nullptr ? (only->mask & job.mask) == 0 : levels.empty();
-    const std::unique_ptr<RayPool> pool(new RayPool);  // make_unique would zero the stacks.
+    const auto pool = std::make_unique<RayPool>(job);
     pool->some_have_left = merged.some_have_left;
     for (unsigned from = 0; from < rows.count; from += packet_size) {
         while (!pool->has_room_for(packet_size)) advance_and_answer(job, *pool, levels.data());

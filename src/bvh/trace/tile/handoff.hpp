@@ -4,6 +4,7 @@
 // go on in a `RayPool` while the tile walks on, and their hits join the tile's as they finish.
 #pragma once
 
+#include "bvh/trace/interleaved/rounds.hpp"
 #include "bvh/trace/tile/footprint.hpp"
 #include "bvh/trace/tile/state.hpp"
 
@@ -68,7 +69,7 @@ RAYPICK_NOINLINE void hand_off(Tile& tile, Link link, const Footprint& footprint
     const bool top_level = level_of(link) == 1;
     const Start start = top_level ? Start{tile.level->tree, link, nullptr}
                                   : Start{tile.view.tree, link, tile.context.instance};
-    if (!tile.pool) tile.pool.reset(new RayPool);  // make_unique would zero the stacks.
+    if (!tile.pool) tile.pool = std::make_unique<RayPool>(job);
     for (; packets != 0; packets &= packets - 1) {
         const unsigned p = lowest(packets);
         const TilePacket& packet = tile.packets[p];
