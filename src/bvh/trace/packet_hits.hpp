@@ -33,9 +33,11 @@ RAYPICK_INLINE void begin_packet(Packet& packet, const Rays8& rays, mask8 wanted
 
 // Does the same for eight rays from 0 to infinity.
 RAYPICK_INLINE void begin_whole_packet(Packet& packet, const Vec3x8& direction) {
-    begin_packet(packet, uncut_rays(direction, splat(0.0f), splat(infinity)), mask_of(all_lanes));
-    packet.t_min = splat(0.0f);
+    store3(packet.direction, direction);
+    packet.t_min = packet.u = packet.v = splat(0.0f);
     packet.t = splat(largest_float);
+    packet.t_end = splat(infinity);
+    packet.triangle = packet.object = splat(no_id);
 }
 
 // The context says which rows a hit is for, and which object it is on.

@@ -73,8 +73,8 @@ RAYPICK_NOINLINE void hand_off(Tile& tile, Link link, const Footprint& footprint
     for (; packets != 0; packets &= packets - 1) {
         const unsigned p = lowest(packets);
         const TilePacket& packet = tile.packets[p];
-        const f32x8 x = packet.x - splat(tile.middle_x);
-        const f32x8 y = packet.y - splat(tile.middle_y);
+        const f32x8 x = packet.x;
+        const f32x8 y = packet.y;
         const unsigned lanes =
             lane_bits((footprint.x_low <= x) & (x <= footprint.x_high) & (footprint.y_low <= y) &
                       (y <= footprint.y_high) &

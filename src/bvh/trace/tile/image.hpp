@@ -45,49 +45,44 @@ RAYPICK_INLINE GridPoints image_pixels(std::size_t left, std::size_t top, unsign
                 splat(image_bounds.y_low[p] + image_half)};
 }
 
-// Starts the packets of the tile that has this corner, and sets the `lanes` within the image.
+// Starts the packets of the tile that has this corner, and sets the `lanes` within the image. The
+// packets' x and y are set already.
 template <Shared shared>
-RAYPICK_INLINE void begin_image_tile(Tile& tile, const RayGrid& shared_grid, std::size_t left,
+RAYPICK_INLINE void begin_image_tile(Tile& tile, const RayGrid& image, std::size_t left,
                                      std::size_t top, unsigned (&lanes)[tile_packets]) {
-    const RayGrid grid = shared_grid;  // No store can change a copy, so it is read only once.
+    const RayGrid grid = image;  // No store can change a copy, so it is read only once.
     const Job& job = *tile.context.job;
-    const auto [x, y] = image_pixels(left, top, 0);
-    const GridPoints corner = from_middle(grid, x, y);
+    const f32x8 x = splat(static_cast<float>(left) + image_half);
+    const f32x8 y = splat(static_cast<float>(top) + image_half);
+    const GridPoints middle = from_middle(grid, x, y);
     begin_beam<shared>(tile.beam, grid);
     tile.beam.half_x = tile.beam.half_y = image_half;
-    centre_beam<shared>(tile, first(corner.x) + image_half, first(corner.y) + image_half);
+    centre_beam<shared>(tile, first(middle.x), first(middle.y));
 
-    const std::size_t pitch = sizeof(Hit) * grid.width;
+    const auto width = static_cast<std::size_t>(grid.width);
     const void* answers = address_at(job.hits, sizeof(Hit) * tile.context.rows->first);
-    const auto begin_packets = [&](const auto& begin) RAYPICK_INLINE_LAMBDA {
+    const auto begin_each = [&](const auto& begin) RAYPICK_INLINE_LAMBDA {
         for (unsigned p = 0; p < tile_packets; ++p) {
-            lanes[p] =
-                begin(p, GridPoints{splat(image_bounds.x_low[p]), splat(image_bounds.y_low[p])});
+            TilePacket& packet = tile.packets[p];
+            lanes[p] = begin(p, packet, GridPoints{middle.x + packet.x, middle.y + packet.y});
             // A row of the tile's answers is five or six cache lines, and there are two packets for
             // each.
-            prefetch_lines<3>(answers, p / 2 * pitch + p % 2 * 3 * cache_line);
+            prefetch_lines<3>(answers, p / 2 * width * sizeof(Hit) + p % 2 * 3 * cache_line);
         }
     };
-    const f32x8 half = splat(image_half);
-    const GridPoints middle{corner.x + half, corner.y + half};
-    if (shared == Shared::origin && job.plane_count == 0 && !has_clip_planes(grid) &&
-        left + tile_side <= std::size_t(grid.width) &&
-        top + tile_side <= std::size_t(grid.height)) {
+    const bool is_whole =
+        left + tile_side <= width && top + tile_side <= static_cast<std::size_t>(grid.height);
+    if (shared == Shared::origin && is_whole && job.plane_count == 0 && !has_clip_planes(grid)) {
         fill_origins(tile.origins[0], tile.beam.origin);
-        return begin_packets([&](unsigned p, const GridPoints& step) RAYPICK_INLINE_LAMBDA {
-            TilePacket& packet = tile.packets[p];
-            const GridPoints at{middle.x + step.x, middle.y + step.y};
-            f32x8 scale;
-            begin_whole_packet(packet.packet, diverging_rays(grid, at, scale).direction);
-            packet.x = at.x;
-            packet.y = at.y;
-            packet.scale = scale;
-            return all_lanes;
-        });
+        return begin_each(
+            [&](unsigned /*p*/, TilePacket& packet, const GridPoints& at) RAYPICK_INLINE_LAMBDA {
+                begin_whole_packet(packet.packet, diverging_rays(grid, at, packet.scale).direction);
+                return all_lanes;
+            });
     }
-    begin_packets([&](unsigned p, const GridPoints& step) RAYPICK_INLINE_LAMBDA {
-        const mask8 inside = in_viewport(grid, x + half + step.x, y + half + step.y);
-        begin_camera_packet<shared>(tile, p, grid, {middle.x + step.x, middle.y + step.y}, inside);
+    begin_each([&](unsigned p, TilePacket& packet, const GridPoints& at) RAYPICK_INLINE_LAMBDA {
+        const mask8 inside = in_viewport(grid, x + packet.x, y + packet.y);
+        begin_camera_packet<shared>(tile, p, grid, at, inside);
         return lane_bits(inside);
     });
 }
@@ -104,6 +99,11 @@ Progress trace_image_tiles(const Job& job, const RayGrid& grid, std::size_t begi
     tile.context = hit_context(job, rows);
     tile.bounds = &image_bounds;
     tile.budget = budget;
+    for (unsigned p = 0; p < tile_packets; ++p) {
+        const auto [x, y] = image_pixels(0, 0, p);
+        tile.packets[p].x = x - splat(image_half);
+        tile.packets[p].y = y - splat(image_half);
+    }
     Progress progress;
     const std::size_t columns = (grid.width + tile_side - 1) / tile_side;
     for (std::size_t index = begin; index < end; ++index) {

@@ -1,65 +1,12 @@
 // A tile at a leaf. The terms that depend on the triangles are worked out once, in leaf_terms.hpp.
-// Each packet's rectangle is then culled against all eight, and only the pairs of a packet and a
-// triangle that are left get the Möller-Trumbore test.
+// Each packet is then culled against all eight, in leaf_cull.hpp, and only the pairs of a packet
+// and a triangle that are left get the Möller-Trumbore test.
 #pragma once
 
-#include "bvh/trace/pair_list.hpp"
-#include "bvh/trace/tile/leaf_terms.hpp"
+#include "bvh/trace/tile/leaf_cull.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
-
-// Gives the triangles that a ray may hit before `depth`, if `most(f)` bounds each function for it.
-template <Shared shared, class Most>
-RAYPICK_INLINE unsigned lanes_within(const LeafCull& cull, f32x8 depth, const Most& most) {
-    const f32x8 det = shared == Shared::origin ? most(cull.det) : cull.det.at_middle;
-    const f32x8 minus_c = shared == Shared::origin ? cull.minus_c.at_middle : most(cull.minus_c);
-    // If one of these is NaN, then the others are too, or are infinite.
-    const f32x8 room =
-        min(min(most(cull.u), most(cull.v)), min(fma(det, depth, minus_c), most(cull.w)));
-    return cull.lanes & ~lane_bits(room < splat(0.0f));
-}
-
-// Returns the number of pairs.
-template <Shared shared>
-RAYPICK_INLINE unsigned list_pairs(Tile& tile, LeafCull cull, PacketSet packets, PairList& list) {
-    const f32x8 half_x = splat(tile.beam.half_x);
-    const f32x8 half_y = splat(tile.beam.half_y);
-    cull.lanes = lanes_within<shared>(cull, greatest_of_packets(tile.most_depth),
-                                      [&](const LinearFunction& f) RAYPICK_INLINE_LAMBDA {
-                                          return widened(f, half_x, half_y).at_middle;
-                                      });
-    if (cull.lanes == 0) return 0;
-    tile.steps[Step::tile_cull] += count_of(packets);
-    const PacketBounds& bounds = *tile.bounds;
-    const auto list_by = [&](const auto& most_over) RAYPICK_INLINE_LAMBDA {
-        unsigned count = 0;
-        for (std::uint64_t rest = packets; rest != 0;) {
-            const std::size_t p = take_lowest(rest);
-            const auto most = [&](const LinearFunction& f) RAYPICK_INLINE_LAMBDA {
-                return most_over(f, p, splat(bounds.x[p]), splat(bounds.y[p]));
-            };
-            count = list_lanes(list, count, p,
-                               lanes_within<shared>(cull, splat(tile.most_depth[p]), most));
-        }
-        return count;
-    };
-    if (!bounds.are_of_one_size) {
-        return list_by(
-            [&](const LinearFunction& f, std::size_t p, f32x8 x, f32x8 y) RAYPICK_INLINE_LAMBDA {
-                return value_of(widened(f, splat(bounds.half_x[p]), splat(bounds.half_y[p])), x, y);
-            });
-    }
-    const auto widen = [&](LinearFunction& f) RAYPICK_INLINE_LAMBDA {
-        f = widened(f, splat(bounds.half_x[0]), splat(bounds.half_y[0]));
-    };
-    widen(cull.u);
-    widen(cull.v);
-    widen(cull.w);
-    widen(shared == Shared::origin ? cull.det : cull.minus_c);
-    return list_by([](const LinearFunction& f, std::size_t /*p*/, f32x8 x, f32x8 y)
-                       RAYPICK_INLINE_LAMBDA { return value_of(f, x, y); });
-}
 
 template <Shared shared>
 RAYPICK_INLINE MovedPacket moved_packet(Tile& tile, unsigned p, const Vec3x8& stray) {

@@ -92,6 +92,10 @@ void finish_scattered_tile(ScatteredTile& scattered) {
 
     if (tile.beam.half_x >= 0) {  // It is NaN if no ray is wanted.
         centre_beam<shared>(tile, x, y);
+        for (unsigned p = 0; p < count; ++p) {
+            tile.packets[p].x = tile.packets[p].x - splat(x);
+            tile.packets[p].y = tile.packets[p].y - splat(y);
+        }
         trace_tile<shared>(tile, count);
         if (tile.is_over_budget) return;
     }

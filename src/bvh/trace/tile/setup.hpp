@@ -17,8 +17,6 @@ inline constexpr double beam_error = 12 * double{roundoff};
 template <Shared shared>
 RAYPICK_INLINE void centre_beam(Tile& tile, float x, float y) {
     Beam& beam = tile.beam;
-    tile.middle_x = x;
-    tile.middle_y = y;
     Double3& middle = shared == Shared::origin ? beam.forward : beam.origin;
     const double across = (std::fabs(x) + beam.half_x) * largest_of(beam.right) +
                           (std::fabs(y) + beam.half_y) * largest_of(beam.down);
@@ -50,8 +48,6 @@ RAYPICK_INLINE void begin_tile_packet(Tile& tile, unsigned p, Rays8 rays, mask8 
 template <Shared shared>
 RAYPICK_INLINE void begin_camera_packet(Tile& tile, unsigned p, const RayGrid& grid,
                                         const GridPoints& at, mask8 wanted) {
-    tile.packets[p].x = at.x;
-    tile.packets[p].y = at.y;
     f32x8& scale = tile.packets[p].scale;
     scale = splat(0.0f);
     begin_tile_packet<shared>(tile, p,

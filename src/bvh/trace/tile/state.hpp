@@ -37,7 +37,7 @@ struct alignas(32) PacketBounds {
 
 struct TilePacket {
     Packet packet;
-    f32x8 x, y;   // The tile's middle has not been subtracted from these.
+    f32x8 x, y;   // These are from the tile's middle.
     f32x8 scale;  // A ray's depth is t times this or, for parallel rays, t plus this.
     // These are the directions in the current object or, if those are shared, the origins.
     float moved[3][packet_size];
@@ -57,7 +57,6 @@ struct Tile {
     Budget budget;
     Meter meter;
     bool is_over_budget = false;
-    float middle_x, middle_y;
     float spacing;  // Neighbouring rays are about this far apart in x and y.
 
     // These hold the rays that are handed off. The pool is made when it is first needed.

@@ -17,8 +17,8 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 // Rays are handed off at a box whose footprint's width plus height is less than the first of these,
 // and at a mesh whose leaves are narrower than the second. Both are in units of the rays' spacing.
-inline constexpr float least_shared_box = 6;
-inline constexpr float least_shared_leaf = 3.5f;
+inline constexpr float least_shared_box = 5;
+inline constexpr float least_shared_leaf = 3;
 
 RAYPICK_INLINE PacketSet packets_in(const Tile& tile, const Footprint& footprint) {
     const PacketBounds& bounds = *tile.bounds;
