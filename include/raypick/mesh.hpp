@@ -72,9 +72,9 @@ struct MeshArrays {
 /// Vertices are traced as floats, relative to a nearby point if the mesh is far from the origin for
 /// its size, so doubles keep their detail at survey coordinates.
 ///
-/// A mesh of under 32,768 triangles is too small to share among threads. So its tree is left to the
-/// first `Scene::commit` that needs it, which builds many at once. With `MeshArrays::threads` of 1
-/// the constructor builds it, which suits a loader that must keep commits short.
+/// A mesh of under 32,768 triangles is too small to share among threads, so its tree waits for the
+/// first `Scene::commit`, which builds many at once. It does not wait if `MeshArrays::threads` is
+/// 1, or if the last commit was on another thread, so a loader keeps commits short.
 ///
 /// Errors: the constructors and `deformed` throw `Error` for an index out of range, arrays of the
 /// wrong length, a stride shorter than its element, more than `max_triangles`, or a finite

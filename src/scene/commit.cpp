@@ -11,6 +11,7 @@
 #include "base/cancel.hpp"
 #include "base/parallel.hpp"
 #include "scene/mesh/mesh_state.hpp"
+#include "scene/mesh/waiting_trees.hpp"
 #include "scene/scene_state.hpp"
 
 namespace raypick::detail {
@@ -58,20 +59,16 @@ Edits own_edited(SceneState& state) {
     return edits;
 }
 
-// Builds the trees that small meshes have left for a commit. The largest go first, so that the
-// threads finish together.
-void build_trees(const SceneState& state, const Edits& edits, unsigned threads) {
-    std::vector<std::pair<std::size_t, const MeshState*>> meshes;
+std::vector<const MeshState*> meshes_without_trees(const SceneState& state, const Edits& edits) {
+    std::vector<const MeshState*> meshes;
+    base::CancelCheck cancel_check;
     for (const std::uint32_t index : edits) {
+        cancel_check.step();
         const MeshState& mesh = state_of(state.objects[index].mesh);
-        if (!mesh.tree.is_known() && (meshes.empty() || meshes.back().second != &mesh))
-            meshes.emplace_back(mesh.triangles->size(), &mesh);
+        if (!mesh.tree.is_known() && (meshes.empty() || meshes.back() != &mesh))
+            meshes.push_back(&mesh);
     }
-    std::sort(meshes.rbegin(), meshes.rend());
-    meshes.erase(std::unique(meshes.begin(), meshes.end()), meshes.end());
-    base::parallel_for(meshes.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
-        built_tree(*meshes[i].second, meshes.size() == 1 ? threads : 1);
-    });
+    return meshes;
 }
 
 void place_edited(SceneState& state, const Edits& edits, unsigned threads) {
@@ -243,7 +240,7 @@ void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
 
 void commit_edits(SceneState& state, unsigned threads) {
     Edits edits = own_edited(state);
-    build_trees(state, edits, threads);
+    build_waiting_trees(meshes_without_trees(state, edits), threads);
     place_edited(state, edits, threads);
     Edits mark_edits;
     std::erase_if(edits, [&](std::uint32_t index) {

@@ -107,12 +107,12 @@ inline Halves split_in_half(Primitive* primitives, std::size_t count, unsigned l
     const auto axis = static_cast<std::size_t>(std::max_element(sides, sides + 3) - sides);
     const std::size_t leaves = ((count - 1) >> leaf_shift) + 1;
     const std::size_t on_left = leaves > 1 ? leaves / 2 << leaf_shift : count / 2;
-    if (sides[axis] > 0 && count > 2) {
-        std::nth_element(primitives, primitives + on_left, primitives + count,
-                         [axis](const Primitive& a, const Primitive& b) {
-                             return a.lo[axis] - a.negated_hi[axis] <
-                                    b.lo[axis] - b.negated_hi[axis];
-                         });
+    // A full sort gives the same order with any standard library, as `nth_element` would not.
+    if (sides[axis] > 0) {
+        std::sort(primitives, primitives + count, [axis](const Primitive& a, const Primitive& b) {
+            return std::pair(a.lo[axis] - a.negated_hi[axis], a.id) <
+                   std::pair(b.lo[axis] - b.negated_hi[axis], b.id);
+        });
     }
     return measure_halves(primitives, count, on_left);
 }

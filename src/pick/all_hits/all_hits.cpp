@@ -3,14 +3,15 @@
 #include "raypick/all_hits.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <type_traits>
 #include <utility>
 
-#include "base/buffer.hpp"
 #include "base/cancel.hpp"
 #include "base/parallel.hpp"
-#include "batch/lists.hpp"
 #include "batch/trace.hpp"
 #include "pick/all_hits/hit_sorter.hpp"
+#include "pick/all_hits/joined_hits.hpp"
 #include "pick/all_hits/other_hits.hpp"
 #include "pick/all_hits/run_plan.hpp"
 #include "pick/camera/camera_state.hpp"
@@ -19,19 +20,6 @@ namespace raypick::detail {
 namespace {
 
 static_assert(AllHitsOptions{}.max_hits == bvh::HitLog::unlimited);
-
-// Grows towards the size that the rows so far suggest, so that a large result is seldom moved.
-void append_hits(std::vector<Hit>& all, std::span<const Hit> hits, std::size_t rows_done,
-                 std::size_t rows) {
-    const std::size_t size = all.size() + hits.size();
-    if (size > all.capacity()) {
-        // The guess has a quarter to spare, and is not trusted after very few rows.
-        const double guess = 1.25 * static_cast<double>(rows) / static_cast<double>(rows_done);
-        const double growth = rows_done == rows ? 1 : guess > 128 ? 4 : guess;
-        base::reserve_large(all, static_cast<std::size_t>(static_cast<double>(size) * growth));
-    }
-    all.insert(all.end(), hits.begin(), hits.end());
-}
 
 // `input` is an array of rays, or `Clicks`.
 template <class Input>
@@ -44,8 +32,8 @@ Lists<Hit> collect_all_hits(const Call& call, const Input& input, std::size_t co
     // Each thread takes a few shares, which are whole clusters.
     constexpr std::size_t unit = 16 * cluster_rows;
     const std::size_t threads = count <= unit ? 1 : base::thread_count(call.threads);
-    const std::size_t share = threads == 1 ? count : (count / (4 * threads * unit) + 1) * unit;
-    std::vector<std::vector<Hit>> parts((count + share - 1) / share);
+    const std::size_t share = threads == 1 ? count : (count / (8 * threads * unit) + 1) * unit;
+    JoinedHits joined(lists.items, (count + share - 1) / share);
     base::parallel_for(count, share, call.threads, [&](std::size_t first, std::size_t last) {
         bvh::HitLog log(max_hits);
         bvh::Conditions logged = call.job.conditions ? *call.job.conditions : bvh::Conditions{};
@@ -62,6 +50,10 @@ Lists<Hit> collect_all_hits(const Call& call, const Input& input, std::size_t co
             Call run(call, &logged, plan.traversal);
             // Without a limit no ray ends early, so the kernels need not go from front to back.
             run.job.any_hit = !log.is_limited();
+            if constexpr (std::is_pointer_v<Input>) {
+                const std::size_t ahead = std::min(cluster_rows, last - end);
+                call.route.kernels->prefetch_bytes(input + end, ahead * sizeof *input);
+            }
             log.start_run(begin, end);
             trace_rows(run, input, begin, end);
             const std::span<const Hit> hits = sorter.sort(
@@ -69,9 +61,9 @@ Lists<Hit> collect_all_hits(const Call& call, const Input& input, std::size_t co
                 std::span(lists.offsets).subspan(begin + 1, end - begin));
             append_hits(part, hits, end - first, last - first);
         }
-        parts[first / share] = std::move(part);
+        joined.add(first / share, std::move(part));
     });
-    join_parts(parts, lists);
+    std::partial_sum(lists.offsets.begin(), lists.offsets.end(), lists.offsets.begin());
     return lists;
 }
 

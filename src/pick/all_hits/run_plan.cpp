@@ -16,10 +16,12 @@ constexpr std::size_t incoherent_run = 1 << 12;
 // True if the rows come in clusters that are as dense as the whole, as squares of pixels do.
 // Sorting those together would only mix the clusters.
 bool comes_in_clusters(std::size_t begin, std::size_t end, BinPointSource points_of) {
-    constexpr std::size_t samples = 3;
+    constexpr std::size_t samples = 5;
     const std::size_t clusters = (end - begin) / cluster_rows;
     if (clusters < 16) return false;
     const float spacing = typical_spacing(begin, end - begin, points_of);
+    // A cluster that lies across two faces of the cube map seems wide, so most must do.
+    std::size_t compact = 0;
     for (std::size_t i = 0; i < samples; ++i) {
         std::array<BinPoint, cluster_rows> points;
         points_of(begin + clusters * i / samples * cluster_rows, 1, cluster_rows, points.data());
@@ -27,9 +29,9 @@ bool comes_in_clusters(std::size_t begin, std::size_t end, BinPointSource points
             return std::max(std::abs(point.x - points[0].x), std::abs(point.y - points[0].y)) <=
                    10 * spacing;
         };
-        if (!std::all_of(points.begin(), points.end(), is_near_first)) return false;
+        compact += std::all_of(points.begin(), points.end(), is_near_first) ? 1 : 0;
     }
-    return true;
+    return 2 * compact > samples;
 }
 
 // A tile cannot stop once it has logged hits, and these rays go on to the far side of the scene,
@@ -52,7 +54,7 @@ RunPlan plan_clusters(const Call& call, std::size_t begin, std::size_t end, cons
                             rays.data(), {0, nullptr, cluster_rows}, {.to_finish = 2 * price})
                         .steps.cost();
     }
-    return together <= apart ? RunPlan{cluster_rows}
+    return together <= apart ? RunPlan{cluster_rows, Traversal::tiles}
                              : RunPlan{incoherent_run, Traversal::interleaved};
 }
 

@@ -51,8 +51,11 @@ bvh::Topology topology_over(const std::vector<bvh::DoubleTriangle>& triangles, u
         primitives[i] = bvh::make_primitive(
             {floats_of(linear::sub(centre, half)), floats_of(linear::add(centre, half))}, i);
     }
-    return bvh::kernels().build_topology(primitives.data(), triangles.size(), bvh::Level::mesh,
-                                         threads);
+    bvh::Topology topology = bvh::kernels().build_topology(primitives.data(), triangles.size(),
+                                                           bvh::Level::mesh, threads);
+    // The order of a leaf's lanes is that of a sum, so it goes by the triangles' own.
+    for (auto& ids : topology.leaves) std::sort(ids.begin(), ids.end());
+    return topology;
 }
 
 }  // namespace

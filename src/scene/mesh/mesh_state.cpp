@@ -13,14 +13,12 @@
 #include "bvh/trees/split_tree.hpp"
 #include "scene/mesh/bounds.hpp"
 #include "scene/mesh/copy_array.hpp"
+#include "scene/mesh/waiting_trees.hpp"
 
 namespace raypick::detail {
 namespace {
 
 constexpr std::size_t vertices_per_task = 1 << 13;
-
-// A smaller mesh cannot keep the threads busy by itself.
-constexpr std::size_t least_built_at_once = 1 << 15;
 
 template <class T>
 SharedArray<T> copy_attribute(const Strided<T>& array, const char* what, std::size_t vertex_count,
@@ -178,8 +176,7 @@ std::shared_ptr<const MeshState> make_mesh_state(const MeshArrays& arrays,
                          arrays.threads);
     }
     set_bounds(*mesh, arrays.threads);
-    if (topology != nullptr || triangle_count >= least_built_at_once ||
-        base::thread_count(arrays.threads) == 1)
+    if (topology != nullptr || !tree_may_wait(triangle_count, arrays.threads))
         keep_tree(*mesh, topology, arrays.threads);
     mesh->is_new = topology == nullptr;
     return mesh;

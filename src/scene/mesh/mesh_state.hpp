@@ -38,8 +38,7 @@ struct MeshState {
     Aabb stored_bounds;
     glm::dvec3 offset{0, 0, 0};
 
-    // A small mesh leaves its tree to the first commit, which builds many at once. `built_tree`
-    // gives it.
+    // `built_tree` gives this, as it may be one of those in waiting_trees.hpp.
     Kept<bvh::MeshTree> tree;
 
     // The mesh's tree was built for it, not fitted, and no scene has committed it yet.

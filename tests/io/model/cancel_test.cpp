@@ -83,6 +83,7 @@ TEST_CASE("saving and opening a pack can be cancelled") {
     io::Model vertices;
     const std::vector<glm::dvec3> unused(4 * many_items, {0, 0, 0});
     vertices.scene.add(Mesh(unused, std::vector<glm::uvec3>{{0, 1, 2}}));
+    vertices.scene.commit();
     for (const io::Model* model : {&nodes, &vertices}) {
         check_cancels([&] { io::save_bytes(*model); }, 15);
         const std::string pack = io::save_bytes(*model);
