@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "oracle/benchmark/rebuild.hpp"
+#include "raypick/all_hits.hpp"
 #include "rows.hpp"
 #include "scene/scene_state.hpp"
 #include "scenes/rays.hpp"
@@ -17,6 +18,12 @@ using oracle::Workload;
 Result two_threads(const Context& context, const std::string& row) {
     const scenes::Stage& stage = context.stage();
     const auto on = [&](unsigned threads) -> oracle::Contender {
+        if (row == "all_hits") {
+            return oracle::timed(
+                [&stage, threads, rays = workload(context, stage, "one_ray").rays] {
+                    static_cast<void>(raycast_all(stage.scene, rays, {}, {threads}));
+                });
+        }
         if (row != "build") return doing(stage.scene, workload(context, stage, row), {threads});
         return [=, rebuild = oracle::Rebuild(stage.scene)] { return rebuild.seconds(threads); };
     };
@@ -157,8 +164,9 @@ Result awkward_scene(const Context& context) {
 
 std::vector<Row> scaling_rows() {
     std::vector<Row> rows;
-    add_variants(rows, "threads", {"image", "clicks", "random", "build"}, table_scenes(),
-                 two_threads);
+    add_variants(rows, "threads",
+                 {"image", "clicks", "random", "sky", "parallel", "all_hits", "build"},
+                 table_scenes(), two_threads);
     add_variants(rows, "tenfold", {"clicks", "random"}, {"engine", "flat"}, ten_times_the_rays);
     add_variants(rows, "survey", {"image", "random"}, table_scenes(), survey_coordinates);
     rows.push_back({"tree_bytes", table_scenes(), tree_bytes});

@@ -150,7 +150,10 @@ constexpr std::array<Recipe, 12> recipes{{
 }  // namespace
 
 Scene scene_of(const Shape& shape, const glm::dmat4& transform) {
-    return instances_of({shape}, {transform});
+    Scene scene;
+    scene.add(shape.mesh(), transform);
+    scene.commit();
+    return scene;
 }
 
 Scene random_scene(std::uint64_t seed) {

@@ -12,9 +12,9 @@
 namespace raypick::bvh {
 namespace {
 
-// Merging must spare rays at least half of their entries into objects. Room is kept for splitting
-// only while nearly all are spared.
-constexpr double most_closed_share = 0.5;
+// Merging may leave this share of the objects' area closed. Rays enter far less of it, as lifted
+// leaves stop many first. Room is kept for splitting only while nearly all is opened.
+constexpr double most_closed_share = 0.7;
 constexpr double most_closed_share_for_splitting = 0.15;
 
 // A lifted leaf has a piece of its own, and leaves about one branch behind.

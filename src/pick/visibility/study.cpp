@@ -60,7 +60,7 @@ void cast_domes(const Call& call, const StudyTask& task) {
         rays.call.job, {task.dome, task.origins.size(), task.origins.data(), task.sets});
     record(call, steps);
     // A dome's ray gains about a quarter as much from a merged tree as a scattered one does.
-    if (call.job.conditions == nullptr) count_rays(call.state, steps[bvh::Step::fan_ray] / 4);
+    if (!has_filter(call.job)) count_rays(call.state, steps[bvh::Step::fan_ray] / 4);
 }
 
 // Casts an array of rays for each point, or for each direction.

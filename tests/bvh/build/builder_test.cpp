@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <atomic>
+
 #include "bvh/kernel_table.hpp"
 #include "bvh/trees/mesh_tree.hpp"
 #include "oracle/rays.hpp"
@@ -42,7 +45,7 @@ TEST_CASE("the tree is the same for any thread count") {
     test::with_threads(8, [] {
         for (const scenes::Shape& shape :
              {scenes::rock(60), scenes::copies(20000), scenes::progression(20000),
-              scenes::damaged_soup(20000), cluttered()}) {
+              scenes::damaged_soup(20000), scenes::stadium(30), cluttered()}) {
             const std::vector<std::uint32_t> alone =
                 detail::topology_words(Mesh(arrays_of(shape, 1)));
             for (const unsigned threads : {2U, 3U, 8U})
@@ -73,6 +76,44 @@ TEST_CASE("awkward meshes give trees within the depth limit that hold each trian
         CHECK(bvh::is_valid(bvh::topology_of(built_tree(detail::state_of(shape.mesh()))),
                             shape.triangles.size()));
     }
+}
+
+TEST_CASE("walls that a sample misses still end up apart from the furniture") {
+    scenes::Shape shape = scenes::transformed(scenes::rock(30), scenes::scaling(0.01));
+    const std::size_t first_wall = shape.triangles.size();
+    shape.append(scenes::cube(), glm::dmat4(1));
+    const Mesh mesh = shape.mesh();
+    const bvh::Topology topology = bvh::topology_of(built_tree(detail::state_of(mesh)));
+    std::size_t walls_at_the_root = 0;
+    const auto count_walls = [&](const auto& self, bvh::Link link, int depth) -> void {
+        if (bvh::kind_of(link) == bvh::Kind::leaf) {
+            walls_at_the_root += std::ranges::count_if(
+                topology.leaves[bvh::index_of(link)],
+                [&](std::uint32_t id) { return id >= first_wall && id != bvh::no_id; });
+        } else if (bvh::is_node(link) && depth < 2) {
+            for (const bvh::Link child : topology.nodes[bvh::index_of(link)])
+                self(self, child, depth + 1);
+        }
+    };
+    count_walls(count_walls, topology.root, 0);
+    CHECK(walls_at_the_root == shape.triangles.size() - first_wall);
+}
+
+TEST_CASE("each node is visited once and after its children, on any threads") {
+    const Mesh mesh = scenes::rock(60).mesh();
+    const bvh::Topology topology = bvh::topology_of(built_tree(detail::state_of(mesh)));
+    REQUIRE(topology.nodes.size() > 1000);
+    std::vector<int> visits(topology.nodes.size());
+    std::atomic<int> too_early = 0;
+    test::with_threads(8, [&] {
+        bvh::for_each_node_upwards(topology, 0, [&](std::size_t i) {
+            for (const bvh::Link link : topology.nodes[i])
+                too_early += bvh::is_node(link) && visits[bvh::index_of(link)] == 0 ? 1 : 0;
+            ++visits[i];
+        });
+    });
+    CHECK(too_early == 0);
+    CHECK(visits == std::vector<int>(visits.size(), 1));
 }
 
 TEST_CASE("rays meet only the first leaf of a triangle's copies") {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "oracle/rays.hpp"
+#include "raypick/all_hits.hpp"
 #include "raypick/oracle/reference.hpp"
 #include "raypick/pick.hpp"
 #include "raypick/raycast.hpp"
@@ -169,6 +170,14 @@ TEST_CASE("copies of a triangle are passed over, unless a filter rejects the fir
     require_on_all_routes(
         scene, rays, std::vector<Hit>(20, {5, 0.25f, 0.25f, 900, ObjectId{0}}),
         {.filter = [](std::size_t, const Hit& hit) { return hit.triangle >= 900; }});
+}
+
+TEST_CASE("all hits and skips see every copy of a triangle") {
+    const Scene scene = scenes::scene_of(scenes::copies(500));
+    const Ray ray{scene.mesh(ObjectId{0}).bounds().min + glm::dvec3(0.25, 0.25, 1), {0, 0, -1}};
+    CHECK(raycast_all(scene, ray).size() == 500);
+    const Skip first{ObjectId{0}, 0};
+    CHECK(raycast(scene, ray, {.skips = {&first, 1}}).triangle == 1);
 }
 
 TEST_CASE("an object squashed to a line between two rotations is never hit as a solid") {

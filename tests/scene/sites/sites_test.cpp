@@ -102,6 +102,28 @@ TEST_CASE("new parts are merged at their first commit, within 80 bytes a triangl
     CHECK(count_hits(agreed_hits(scene, scenes::awkward_rays(scene, 300))) > 100);
 }
 
+TEST_CASE("all hits and skips by a merged tree are those by the objects' own") {
+    const Scene scene = scenes::scene_of(scenes::building(3, 1));
+    REQUIRE(merged_bytes(scene) > 0);
+    // A filter keeps a call off the merged tree.
+    const auto any = [](std::size_t /*row*/, const Hit& /*hit*/) { return true; };
+    const std::vector<Ray> rays = scenes::awkward_rays(scene, 1000);
+    for (const AllHitsOptions& options : {AllHitsOptions{}, AllHitsOptions{.max_hits = 3}}) {
+        const Lists<Hit> lists = raycast_all(scene, rays, options);
+        const Lists<Hit> expected = raycast_all(scene, rays, options, {.filter = any});
+        CHECK(lists.items.size() > 1000);
+        CHECK(lists.offsets == expected.offsets);
+        CHECK(lists.items == expected.items);
+    }
+    std::vector<Hit> hits(rays.size()), expected(rays.size());
+    raycast(scene, rays, hits);
+    std::vector<Skip> skips;
+    for (const Hit& hit : hits) skips.push_back({hit.object, hit.triangle});
+    raycast(scene, rays, hits, {.skips = skips});
+    raycast(scene, rays, expected, {.skips = skips, .filter = any});
+    CHECK(hits == expected);
+}
+
 TEST_CASE("a commit that builds no mesh merges nothing, and batches do once they repay it" *
           doctest::test_suite("heavy")) {
     const Scene scene = again(scenes::scene_of(scenes::building(3, 1)));
