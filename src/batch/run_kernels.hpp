@@ -13,7 +13,7 @@ void trace_untiled(const Call& call, const Clicks& clicks, const bvh::Rows& rows
 void trace_untiled(const Call& call, const bvh::Sweep& sweep, const bvh::Rows& rows);
 
 // These try tiles, and return true if those took at least half of the rows. Any 256 of the rows in
-// a row should lie close together.
+// a row should lie close together. `pixels[i]` is the pixel of `rows[i]`.
 bool trace_sorted(const Call& call, const Clicks& clicks, const bvh::Rows& rows,
                   const bvh::Pixel* pixels, Prospect prospect);
 bool trace_sorted(const Call& call, const CoherentRays& rays, const bvh::Rows& rows,

@@ -98,9 +98,8 @@ private:
 }  // namespace
 
 bvh::Job dry_run_of(const bvh::Job& job) {
-    static constexpr auto pass = [](std::size_t /*row*/, const bvh::Hit& /*hit*/) { return false; };
     static const bvh::Conditions none;
-    static const bvh::Conditions all_pass{nullptr, pass};
+    static const bvh::Conditions all_pass{.passes_all = true};
     bvh::Job dry = job;
     dry.hits = nullptr;
     dry.blocked = nullptr;

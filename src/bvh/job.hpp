@@ -33,6 +33,7 @@ struct Conditions {
     const Skip* skips = nullptr;  // There is one for each row.
     base::FunctionRef<bool(std::size_t row, const Hit& hit)> filter = {};
     HitLog* log = nullptr;  // It takes the hits that the other two leave, in place of the answers.
+    bool passes_all = false;  // A dry run has this in place of a log.
 
     // Says whether every hit goes into the log, and every ray on.
     [[nodiscard]] bool only_logs() const {
@@ -46,7 +47,7 @@ struct Conditions {
             return false;
         }
         if (filter && !filter(row, hit)) return false;
-        return log == nullptr || log->add(row, hit);
+        return log != nullptr ? log->add(row, hit) : !passes_all;
     }
 };
 

@@ -33,7 +33,7 @@ struct KernelTable {
     void (*find_facing)(const DomeDirections&, const Float3* normals, std::size_t count,
                         DomeSet* sets);
 
-    // These enter the tile kernel, in trace/tile/. They read their input at `rows[i]`.
+    // These enter the tile kernel, in trace/tile/. They read rays at `rows[i]`, and pixels at `i`.
     Progress (*trace_image)(const Job&, const RayGrid&, std::size_t first_tile,
                             std::size_t end_tile, const Budget&);
     Progress (*trace_pixel_tiles)(const Job&, const RayGrid&, const Pixel* pixels, const Rows& rows,

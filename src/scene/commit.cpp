@@ -168,11 +168,36 @@ std::tuple<std::size_t, float, bool> count_condition_and_cutouts(const SceneStat
     return {count, worst, has_cutouts};
 }
 
+// A mesh is new to the first commit of it that succeeds, so one that fails hands its meshes back.
+class NewMeshes {
+public:
+    NewMeshes() = default;
+    NewMeshes(const NewMeshes&) = delete;
+    NewMeshes& operator=(const NewMeshes&) = delete;
+    ~NewMeshes() {
+        for (const MeshState* mesh : taken_) mesh->is_new = true;
+    }
+
+    // Gives the mesh's leaves if it is new, and otherwise 0.
+    std::size_t take(const MeshState& mesh) {
+        if (!mesh.is_new.load() || !mesh.is_new.exchange(false)) return 0;
+        taken_.push_back(&mesh);
+        return built_tree(mesh).leaf_count;
+    }
+
+    void keep() { taken_.clear(); }
+
+private:
+    std::vector<const MeshState*> taken_;
+};
+
 // If this throws, nothing has changed.
 void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
     bvh::World world = state.world;
     std::size_t objects_in_tree = state.objects_in_tree;
     std::size_t added = 0;
+    NewMeshes new_meshes;
+    std::size_t new_leaves = 0;
     float worst_condition = state.worst_condition;
     base::CancelCheck cancel_check;
     for (const std::uint32_t index : edits) {
@@ -182,6 +207,7 @@ void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
         if (!belongs_in_tree(object)) continue;
         ++objects_in_tree;
         if (!object.old_point) ++added;
+        new_leaves += new_meshes.take(state_of(object.mesh));
         worst_condition = std::max(worst_condition, object.placement.condition);
         world.has_cutouts |= state.objects.instance(index).cutouts != nullptr;
     }
@@ -216,12 +242,13 @@ void commit_meshes(SceneState& state, const Edits& edits, unsigned threads) {
     world.margin_per_distance = margin_per_distance(worst_condition);
     auto ray_trees = std::make_shared<RayTrees>(
         *state.ray_trees, Committed{state.objects, objects_in_tree, world, object_size},
-        Changes{edits, state.indices_changed, rebuilds}, threads);
+        Changes{edits, state.indices_changed, rebuilds, added + new_leaves}, threads);
     for (const std::uint32_t index : ray_trees->returned()) state.objects.own(index);
     world.top_levels = &ray_trees->top_levels();
     state.patches = std::make_shared<KeptPatches>();
 
     // Nothing fails from here on.
+    new_meshes.keep();
     for (const std::uint32_t index : ray_trees->returned())
         state.objects.owned_instance(index).has_left = false;
     if (ray_trees->edited_have_left()) {

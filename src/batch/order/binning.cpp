@@ -185,15 +185,15 @@ void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows,
     while (curve_length >> shift > part.rows) shift += 1;
     std::array<std::uint16_t, curve_length> places;
     std::fill_n(places.begin(), curve_length >> shift, 0);
-    const auto pixel_of = [&](const std::uint32_t& entry) {
-        return &blocks.pixels[static_cast<std::size_t>(&entry - blocks.entries.data())];
+    const auto pixel_of = [&](const std::uint32_t* entry) {
+        return blocks.pixels.data() + (entry - blocks.entries.data());
     };
     for (std::size_t block = part.first_block; block < part.end_block; ++block) {
         if (block + 2 < part.end_block) {
             const auto later = blocks.of_cell(block + 2, part.cell);
             bvh::kernels().prefetch_bytes(later.data(), later.size_bytes());
             if (pixels != nullptr)
-                bvh::kernels().prefetch_bytes(pixel_of(*later.data()),
+                bvh::kernels().prefetch_bytes(pixel_of(later.data()),
                                               later.size() * sizeof *pixels);
         }
         for (const std::uint32_t entry : blocks.of_cell(block, part.cell))
@@ -206,7 +206,7 @@ void sort_part(const Blocks& blocks, const CellPart& part, std::uint32_t* rows,
         for (const std::uint32_t& entry : blocks.of_cell(block, part.cell)) {
             const std::size_t place = places[entry % curve_length >> shift]++;
             rows[place] = first + (entry >> curve_bits);
-            if (pixels != nullptr) pixels[place] = *pixel_of(entry);
+            if (pixels != nullptr) pixels[place] = *pixel_of(&entry);
         }
     }
 }

@@ -68,11 +68,11 @@ inline Link add_child(const BinaryTree& tree, Child child, Topology& topology) {
     return topology_link(topology.leaves.size() - 1, Kind::leaf);
 }
 
-// A twig is a subtree that one thread collapses by itself, into a topology of its own. It has at
-// most 2^`twig_height` leaves.
-inline constexpr int twig_height = 12;
+// One thread collapses a subtree by itself, into a topology of its own. It has at
+// most 2^`subtree_height` leaves.
+inline constexpr int subtree_height = 12;
 
-struct Twig {
+struct Subtree {
     Child child;
     Link link;  // This is its root's, in the whole topology.
     Topology topology = {};
@@ -80,12 +80,12 @@ struct Twig {
 };
 
 // Adds all that is below `link`, so that siblings lie side by side, and so does each subtree. If
-// there is a list of twigs, it gets those instead.
+// there is a list of subtrees, it gets those instead.
 inline void add_children(const BinaryTree& tree, Child child, Link link, Topology& topology,
-                         std::vector<Twig>* twigs) {
+                         std::vector<Subtree>* subtrees) {
     if (child.count != 0) return;
-    if (twigs != nullptr && height_of(tree, child) <= twig_height)
-        return twigs->push_back({child, link});
+    if (subtrees != nullptr && height_of(tree, child) <= subtree_height)
+        return subtrees->push_back({child, link});
     Slots slots;
     spread_node(tree, tree.nodes[child.index], node_width, slots);
     // A ray that wants any hit takes the slots in order, so the cheapest go first.
@@ -100,53 +100,54 @@ inline void add_children(const BinaryTree& tree, Child child, Link link, Topolog
         topology.nodes[index_of(link)][i] = added;
     }
     for (unsigned i = 0; i < slots.count; ++i)
-        add_children(tree, slots.children[i], topology.nodes[index_of(link)][i], topology, twigs);
+        add_children(tree, slots.children[i], topology.nodes[index_of(link)][i], topology,
+                     subtrees);
 }
 
-inline Topology collapse_subtree(const BinaryTree& tree, Child root, std::vector<Twig>* twigs) {
+inline Topology collapse_from(const BinaryTree& tree, Child root, std::vector<Subtree>* subtrees) {
     Topology topology;
     const std::size_t leaves = std::size_t{1} << std::min(height_of(tree, root), 9);
     topology.nodes.reserve(leaves / 4);
     if (tree.level == Level::mesh) topology.leaves.reserve(leaves);
     topology.root = add_child(tree, root, topology);
-    add_children(tree, root, topology.root, topology, twigs);
+    add_children(tree, root, topology.root, topology, subtrees);
     return topology;
 }
 
-// The twig's root has its place already.
-inline void graft(const Twig& twig, Topology& whole) {
-    const auto& [root, nodes, leaves] = twig.topology;
-    std::copy(leaves.begin(), leaves.end(), whole.leaves.data() + twig.first_leaf);
-    const u32x8 node_shift = splat(topology_link(twig.first_node - 1, Kind{}));
-    const u32x8 leaf_shift = splat(topology_link(twig.first_leaf, Kind{}));
+// The subtree's root has its place already.
+inline void graft(const Subtree& subtree, Topology& whole) {
+    const auto& [root, nodes, leaves] = subtree.topology;
+    std::copy(leaves.begin(), leaves.end(), whole.leaves.data() + subtree.first_leaf);
+    const u32x8 node_shift = splat(topology_link(subtree.first_node - 1, Kind{}));
+    const u32x8 leaf_shift = splat(topology_link(subtree.first_leaf, Kind{}));
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const u32x8 links = load(nodes[i].data());
         const mask8 to_node = (links & splat(not_node_bits)) == splat(0U);
         const mask8 to_leaf = (links & splat(kind_bits)) == splat(static_cast<Link>(Kind::leaf));
-        store(whole.nodes[i == 0 ? index_of(twig.link) : twig.first_node + i - 1].data(),
+        store(whole.nodes[i == 0 ? index_of(subtree.link) : subtree.first_node + i - 1].data(),
               links + (as_bits(to_node) & node_shift) + (as_bits(to_leaf) & leaf_shift));
     }
 }
 
 inline Topology collapse(const BinaryTree& tree, Child root, unsigned threads) {
-    if (height_of(tree, root) <= twig_height) return collapse_subtree(tree, root, nullptr);
-    std::vector<Twig> twigs;
-    Topology whole = collapse_subtree(tree, root, &twigs);
-    base::parallel_for(twigs.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
-        twigs[i].topology = collapse_subtree(tree, twigs[i].child, nullptr);
+    if (height_of(tree, root) <= subtree_height) return collapse_from(tree, root, nullptr);
+    std::vector<Subtree> subtrees;
+    Topology whole = collapse_from(tree, root, &subtrees);
+    base::parallel_for(subtrees.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
+        subtrees[i].topology = collapse_from(tree, subtrees[i].child, nullptr);
     });
     std::size_t nodes = whole.nodes.size();
     std::size_t leaves = whole.leaves.size();
-    for (Twig& twig : twigs) {
-        twig.first_node = std::exchange(nodes, nodes + twig.topology.nodes.size() - 1);
-        twig.first_leaf = std::exchange(leaves, leaves + twig.topology.leaves.size());
+    for (Subtree& subtree : subtrees) {
+        subtree.first_node = std::exchange(nodes, nodes + subtree.topology.nodes.size() - 1);
+        subtree.first_leaf = std::exchange(leaves, leaves + subtree.topology.leaves.size());
     }
     base::reserve_large(whole.nodes, nodes);
     base::reserve_large(whole.leaves, leaves);
     whole.nodes.resize(nodes);
     whole.leaves.resize(leaves);
-    base::parallel_for(twigs.size(), 8, threads, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) graft(twigs[i], whole);
+    base::parallel_for(subtrees.size(), 8, threads, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) graft(subtrees[i], whole);
     });
     return whole;
 }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
+#include <utility>
 #include <vector>
 
+#include "base/cancel.hpp"
 #include "base/parallel.hpp"
 #include "bvh/build/binned_sah.hpp"
 
@@ -107,13 +110,16 @@ inline Halves split_in_half(Primitive* primitives, std::size_t count, unsigned l
     const auto axis = static_cast<std::size_t>(std::max_element(sides, sides + 3) - sides);
     const std::size_t leaves = ((count - 1) >> leaf_shift) + 1;
     const std::size_t on_left = leaves > 1 ? leaves / 2 << leaf_shift : count / 2;
-    // A full sort gives the same order with any standard library, as `nth_element` would not.
-    if (sides[axis] > 0) {
-        std::sort(primitives, primitives + count, [axis](const Primitive& a, const Primitive& b) {
-            return std::pair(a.lo[axis] - a.negated_hi[axis], a.id) <
-                   std::pair(b.lo[axis] - b.negated_hi[axis], b.id);
-        });
-    }
+    // Copies of a triangle come out by their ids, so that the first leaf has those that win ties. A
+    // full sort gives one order with any standard library, as `nth_element` would not.
+    base::CancelCheck cancel_check;
+    const auto before = [&](const Primitive& a, const Primitive& b) {
+        cancel_check.step();
+        return std::pair(a.lo[axis] - a.negated_hi[axis], a.id) <
+               std::pair(b.lo[axis] - b.negated_hi[axis], b.id);
+    };
+    if (!std::is_sorted(primitives, primitives + count, before))
+        std::sort(primitives, primitives + count, before);
     return measure_halves(primitives, count, on_left);
 }
 

@@ -98,9 +98,8 @@ bool has_earlier_copy(const MeshView& mesh, const Leaf& leaf, int lane, const Le
 std::size_t drop_repeats(const MeshView& mesh, std::span<const Leaf> leaves, Box* boxes) {
     std::vector<std::size_t> by_id(leaves.size());
     std::iota(by_id.begin(), by_id.end(), 0);
-    const auto first_id = [&](std::size_t i) { return std::ranges::min(leaves[i].ids); };
     std::sort(by_id.begin(), by_id.end(),
-              [&](std::size_t a, std::size_t b) { return first_id(a) < first_id(b); });
+              [&](std::size_t a, std::size_t b) { return leaves[a].ids[0] < leaves[b].ids[0]; });
     std::size_t repeats = 0;
     const Leaf* kept = &leaves[by_id.front()];
     for (const std::size_t i : std::span(by_id).subspan(1)) {

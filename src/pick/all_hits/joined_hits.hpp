@@ -1,7 +1,9 @@
 // Joining the hits of consecutive parts of a batch, while other parts are still being traced.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -19,10 +21,10 @@ inline void append_hits(std::vector<Hit>& all, std::span<const Hit> hits, std::s
                         std::size_t whole) {
     const std::size_t size = all.size() + hits.size();
     if (size > all.capacity()) {
-        // The guess has a quarter to spare, and is not trusted after a very small share.
+        // The guess has a quarter to spare. It is capped, as the rest of a batch may hit nothing.
         const double guess = 1.25 * static_cast<double>(whole) / static_cast<double>(done);
-        const double growth = done == whole ? 1 : guess > 128 ? 4 : guess;
-        base::reserve_large(all, static_cast<std::size_t>(static_cast<double>(size) * growth));
+        const double room = static_cast<double>(size) * (done == whole ? 1 : std::min(guess, 8.0));
+        base::reserve_large(all, base::clamped_size(static_cast<std::uint64_t>(room)));
     }
     all.insert(all.end(), hits.begin(), hits.end());
 }

@@ -62,7 +62,7 @@ glm::dvec3 offset_for(const base::Buffer<glm::dvec3>& positions) {
 }
 
 void measure(MarkSet& set) {
-    in_runs(set.mark_count(), [&](std::size_t begin, std::size_t end) {
+    base::parallel_for(set.mark_count(), 1 << 18, 1, [&](std::size_t begin, std::size_t end) {
         Aabb box = set.bounds;
         for (auto mark = static_cast<std::uint32_t>(begin); mark < end; ++mark) {
             const glm::dvec3 a = set.position(set.ends(mark).x), b = set.position(set.ends(mark).y);

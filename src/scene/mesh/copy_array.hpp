@@ -16,12 +16,6 @@ namespace raypick::detail {
 // A thread copies this many elements at a time.
 inline constexpr std::size_t elements_per_copy = 1 << 15;
 
-// Copying a very large array takes long enough to be worth cancelling, which happens between runs.
-inline void in_runs(std::size_t count,
-                    base::FunctionRef<void(std::size_t begin, std::size_t end)> body) {
-    base::parallel_for(count, 1 << 18, 1, body);
-}
-
 template <class T>
 base::Buffer<T> copy_of(const Strided<T>& array, const std::string& what, std::size_t spare = 0,
                         unsigned threads = 1) {

@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t least_shared = 1 << 15;
 
 // Another thread that makes meshes is likely a loader, whose purpose is to spare this one the work.
+// Only speed depends on it, so each library of a shared build may have its own.
 std::atomic<std::thread::id> last_to_commit;
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/cancel.hpp"
-#include "scene/mesh/mesh_state.hpp"
 #include "scene/sites/site_centres.hpp"
 
 namespace raypick::detail {
@@ -16,21 +15,6 @@ constexpr std::size_t objects_per_leaver = 8;
 
 // Tracing this many rays takes about as long as building a few leaves or objects.
 constexpr std::size_t rays_per_credit = 16;
-
-// Gives the objects added and the leaves of the meshes that no scene has committed before.
-std::size_t newly_built(const ObjectTable& objects, std::span<const std::uint32_t> edits) {
-    std::size_t count = 0;
-    base::CancelCheck cancel_check;
-    for (const std::uint32_t index : edits) {
-        cancel_check.step();
-        const Object& object = objects[index];
-        if (!belongs_in_tree(object)) continue;
-        const MeshState& mesh = state_of(object.mesh);
-        if (!object.old_point) ++count;
-        if (mesh.is_new.load() && mesh.is_new.exchange(false)) count += built_tree(mesh).leaf_count;
-    }
-    return count;
-}
 
 std::vector<bvh::Double3> find_centres(const Committed& scene) {
     const auto& [lo, hi] = scene.top_level.box;
@@ -100,7 +84,7 @@ RayTrees::RayTrees(const RayTrees& before, const Committed& scene, const Changes
         return count * objects_per_leaver > scene.objects_in_tree;
     };
     const bool all_afresh = changes.indices_changed || is_many(changes.edits.size());
-    earned_ = newly_built(scene.objects, changes.edits);
+    earned_ = changes.newly_built;
     if (!all_afresh && !is_later) earned_ += before.earned_;
     if (!all_afresh && !sites_ && !before.is_settled_) rays_ = before.rays_.load();
     if (!changes.top_level_rebuilt) price_ = before.price_.load();

@@ -31,6 +31,8 @@ struct Changes {
     std::span<const std::uint32_t> edits;
     bool indices_changed;
     bool top_level_rebuilt;
+    // This counts the objects added, and the leaves of meshes that no scene has committed before.
+    std::size_t newly_built;
 };
 
 class RayTrees {

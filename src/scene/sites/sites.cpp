@@ -21,6 +21,7 @@ constexpr double least_largest_leaf = 1.0 / 64;
 // A mesh's triangles earn memory for only so many of its objects, so that instances stay cheap.
 constexpr std::size_t most_counted_uses = 2;
 
+// An opened mesh goes by its own nodes, so one with a tree for rays is best left closed.
 bool is_worth_opening(const bvh::MeshTree& tree) {
     return tree.largest_leaf > least_largest_leaf * half_area(tree.bounds) &&
            tree.ray_root == tree.root;

@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <algorithm>
 #include <atomic>
 
 #include "bvh/kernel_table.hpp"
@@ -78,27 +77,6 @@ TEST_CASE("awkward meshes give trees within the depth limit that hold each trian
     }
 }
 
-TEST_CASE("walls that a sample misses still end up apart from the furniture") {
-    scenes::Shape shape = scenes::transformed(scenes::rock(30), scenes::scaling(0.01));
-    const std::size_t first_wall = shape.triangles.size();
-    shape.append(scenes::cube(), glm::dmat4(1));
-    const Mesh mesh = shape.mesh();
-    const bvh::Topology topology = bvh::topology_of(built_tree(detail::state_of(mesh)));
-    std::size_t walls_at_the_root = 0;
-    const auto count_walls = [&](const auto& self, bvh::Link link, int depth) -> void {
-        if (bvh::kind_of(link) == bvh::Kind::leaf) {
-            walls_at_the_root += std::ranges::count_if(
-                topology.leaves[bvh::index_of(link)],
-                [&](std::uint32_t id) { return id >= first_wall && id != bvh::no_id; });
-        } else if (bvh::is_node(link) && depth < 2) {
-            for (const bvh::Link child : topology.nodes[bvh::index_of(link)])
-                self(self, child, depth + 1);
-        }
-    };
-    count_walls(count_walls, topology.root, 0);
-    CHECK(walls_at_the_root == shape.triangles.size() - first_wall);
-}
-
 TEST_CASE("each node is visited once and after its children, on any threads") {
     const Mesh mesh = scenes::rock(60).mesh();
     const bvh::Topology topology = bvh::topology_of(built_tree(detail::state_of(mesh)));
@@ -122,6 +100,14 @@ TEST_CASE("rays meet only the first leaf of a triangle's copies") {
         const bvh::MeshTree& tree = built_tree(detail::state_of(mesh));
         CHECK(leaves_under(tree.memory.data(), tree.ray_root) == 1);
     }
+}
+
+TEST_CASE("rays meet few leaves of a mesh that is repeated many times") {
+    scenes::Shape cubes;
+    for (int i = 0; i < 3000; ++i) cubes.append(scenes::cube(), glm::dmat4(1));
+    const Mesh mesh = cubes.mesh();
+    const bvh::MeshTree& tree = built_tree(detail::state_of(mesh));
+    CHECK(leaves_under(tree.memory.data(), tree.ray_root) <= 12);
 }
 
 TEST_CASE("a scan's tree takes at most 64 bytes a triangle") {

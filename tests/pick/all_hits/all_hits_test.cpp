@@ -214,6 +214,22 @@ TEST_CASE("squares_of_pixels_get_the_answers_of_shuffled_ones") {
     }
 }
 
+TEST_CASE("all_hits_keeps_little_spare_room_if_only_the_first_rows_hit") {
+    const Scene scene = scenes::scene_of(scenes::copies(8));
+    std::vector<Ray> rays(400'000, {{9, 9, 9}, {0, 0, 1}});
+    std::fill_n(rays.begin(), 4000,
+                Ray{scene.bounds().min + glm::dvec3(0.25, 0.25, 1), {0, 0, -1}});
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        rays[i].origin.x += 1e-7 * static_cast<double>(i);
+        rays[i].direction.y = 1e-8f * static_cast<float>(i);
+    }
+    for (const unsigned threads : {1U, 0U}) {
+        const Lists<Hit> lists = raycast_all(scene, rays, {}, {.threads = threads});
+        CHECK(lists.items.size() == 8 * 4000);
+        CHECK(lists.items.capacity() <= 8 * lists.items.size());
+    }
+}
+
 TEST_CASE("all_hits_of_bounds_gives_one_for_each_box") {
     Scene scene = scenes::scene_of(corner_cube());
     scene.add(corner_cube().mesh(), scenes::translation({0, 0, -4}));

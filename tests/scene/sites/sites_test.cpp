@@ -102,6 +102,23 @@ TEST_CASE("new parts are merged at their first commit, within 80 bytes a triangl
     CHECK(count_hits(agreed_hits(scene, scenes::awkward_rays(scene, 300))) > 100);
 }
 
+TEST_CASE("new parts are merged even if a commit was cancelled first") {
+    const std::vector<scenes::Part> parts = scenes::building(3, 1);
+    for (std::size_t last = 1;; last += last / 8 + 1) {
+        Scene scene;
+        for (const scenes::Part& part : parts) scene.add(part.shape.mesh(), part.placement);
+        std::size_t asked = 0;
+        try {
+            const CancelScope scope([&] { return ++asked == last; });
+            scene.commit(1);
+        } catch (const Error&) {
+            scene.commit();
+        }
+        CHECK(merged_bytes(scene) > 0);
+        if (asked < last) break;
+    }
+}
+
 TEST_CASE("all hits and skips by a merged tree are those by the objects' own") {
     const Scene scene = scenes::scene_of(scenes::building(3, 1));
     REQUIRE(merged_bytes(scene) > 0);
