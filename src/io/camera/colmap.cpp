@@ -140,16 +140,24 @@ void read_text_cameras(std::string_view file, Reconstruction& model) {
     }
 }
 
+bool is_number(std::string_view word) {
+    double number = 0;
+    const char* const end = word.data() + word.size();
+    return fast_float::from_chars(word.data(), end, number).ptr == end;
+}
+
 // An image's line is followed by one of keypoints, which may be empty or have been dropped. Those
-// are numbers in threes, and an image is nine numbers and a name, which may start with a number.
+// are numbers in threes, and an image is nine numbers and a name, which may start or end with one.
 bool pass_keypoints(TextCursor& text) {
+    constexpr std::size_t before_name = 9;
     TextCursor line = text;
     std::size_t words = 0;
-    std::string_view last;
-    for (; !line.at_line_end(); ++words) last = line.word();
-    double number = 0;
-    const char* const end = last.data() + last.size();
-    if (words == 10 || (words > 10 && fast_float::from_chars(last.data(), end, number).ptr != end))
+    std::string_view tenth, last;
+    for (; !line.at_line_end(); ++words) {
+        last = line.word();
+        if (words == before_name) tenth = last;
+    }
+    if (words == before_name + 1 || (words > before_name && !(is_number(tenth) && is_number(last))))
         return false;
     if (words % 3 != 0) text.fail("a keypoint is cut short");
     text = line;

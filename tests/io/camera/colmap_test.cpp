@@ -66,6 +66,14 @@ TEST_CASE("a_name_that_starts_with_a_number_is_not_taken_for_keypoints") {
     }
 }
 
+TEST_CASE("a_name_that_ends_with_a_number_is_not_taken_for_keypoints") {
+    for (const char* name : {"Frame 12", "Camera 2 0017"}) {
+        const std::string images =
+            first_image + "\n3 1 0 0 0 0 0 0 7 " + name + "\n\n" + second_image;
+        CHECK(load(".txt", cameras_text, images).at(0).name == name);
+    }
+}
+
 TEST_CASE("a_colmap_project_leads_to_its_only_model") {
     const TempFolder project;
     const auto load_project = [&] { return io::load_colmap(project.path()); };
