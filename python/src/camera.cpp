@@ -158,9 +158,7 @@ void bind_camera(nb::module_& module) {
                     [](std::span<const char> bytes, const std::string& name) {
                         const io::CameraFile file =
                             io::read_camera_bytes({bytes.data(), bytes.size()}, name);
-                        nb::list notes;
-                        for (const std::string& note : file.notes) notes.append(text_of(note));
-                        return nb::make_tuple(file.camera, notes);
+                        return nb::make_tuple(file.camera, list_of(file.notes));
                     })
         .def("describe", describe)
         .def("framed", frame)

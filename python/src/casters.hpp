@@ -76,6 +76,13 @@ inline nb::object text_of(std::string_view text) {
     return nb::steal(decoded);
 }
 
+template <class Texts>
+nb::list list_of(const Texts& texts) {
+    nb::list list;
+    for (const std::string_view text : texts) list.append(text_of(text));
+    return list;
+}
+
 template <class T>
 concept PassedAsBytes = std::is_same_v<T, glm::dvec3> || std::is_same_v<T, glm::dmat3> ||
     std::is_same_v<T, glm::dmat4> || std::is_same_v<T, Aabb> ||

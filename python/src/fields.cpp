@@ -1,16 +1,35 @@
 // The attributes of results, each as an array of its own.
+#include <cstring>
 #include <limits>
 #include <optional>
 
+#include "base/parallel.hpp"
 #include "module.hpp"
 #include "pick/pick_surfaces.hpp"
 #include "pick/scanner.hpp"
-#include "rays.hpp"
 #include "snapshot.hpp"
 #include "unlocked.hpp"
 
 namespace raypick::python {
 namespace {
+
+// Copies one field out of each of `count` records, which is `offset` bytes into it.
+void copy_field(std::span<const char> records, std::size_t count, std::size_t offset,
+                unsigned threads, std::span<char> field) {
+    constexpr std::size_t rows_per_task = 1 << 16;
+    const Unlocked unlocked;
+    base::parallel_for(count, rows_per_task, threads, [&](std::size_t begin, std::size_t end) {
+        const std::size_t stride = records.size() / count;
+        const char* const from = records.data() + offset;
+        char* const to = field.data();
+        const auto copy = [&](std::size_t size) {
+            for (std::size_t row = begin; row < end; ++row)
+                std::memcpy(to + row * size, from + row * stride, size);
+        };
+        // With the usual size as a constant, each copy is one instruction.
+        field.size() == 4 * count ? copy(4) : copy(field.size() / count);
+    });
+}
 
 // `field` counts the members of `SurfaceFields`.
 detail::SurfaceColumns one_column(int field, std::span<char> bytes, std::size_t count) {
@@ -40,11 +59,7 @@ void bind_fields(nb::module_& module) {
     using Hits = std::span<const Hit>;
     using Planes = std::span<const glm::dvec4>;
     using Out = std::span<char>;
-    module.def("copy_field", [](std::span<const char> records, std::size_t count,
-                                std::size_t offset, unsigned threads, Out out) {
-        const Unlocked unlocked;
-        copy_field(records, count, offset, out, threads);
-    });
+    module.def("copy_field", copy_field);
     module.def("ray_field", [](const Snapshot& model, std::span<const Ray> rays, Hits hits,
                                int field, unsigned threads, Planes planes, Out out) {
         const Unlocked unlocked;

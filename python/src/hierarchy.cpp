@@ -125,13 +125,7 @@ void bind_entities(nb::class_<Tree>& trees) {
                             const Tags& tags) { tree.edit().set_tags(EntityId(entity), tags); })
         .def("entity_count", [](Self tree) { return tree->entity_count(); })
         .def("entities", [](Self tree) { return ids_in<EntityId>(tree, tree->entity_id_count()); })
-        .def("tags",
-             [](Self tree, Number entity) {
-                 nb::list tags;
-                 for (const std::string& tag : tree->tags(EntityId(entity)))
-                     tags.append(text_of(tag));
-                 return tags;
-             })
+        .def("tags", [](Self tree, Number entity) { return list_of(tree->tags(EntityId(entity))); })
         .def("node_of_entity",
              [](Self tree, Number entity) { return Number(tree->node_of(EntityId(entity))); })
         .def("entity_of",

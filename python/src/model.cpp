@@ -126,13 +126,6 @@ void number_in_file(const Snapshot& model, bool are_vertices, std::span<const Pa
     });
 }
 
-template <class Texts>
-nb::list list_of(const Texts& texts) {
-    nb::list list;
-    for (const std::string_view text : texts) list.append(text_of(text));
-    return list;
-}
-
 // Returns the distinct materials of the parts, and gives each part the index of its own.
 nb::list materials_of(const Snapshot& model, std::span<const Part> parts,
                       std::span<std::uint32_t> indices) {

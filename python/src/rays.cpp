@@ -72,19 +72,4 @@ void pack_rays(const RayTables& tables, std::span<Ray> rays, unsigned threads) {
         });
 }
 
-void copy_field(std::span<const char> records, std::size_t count, std::size_t offset,
-                std::span<char> field, unsigned threads) {
-    base::parallel_for(count, 4 * rows_per_task, threads, [&](std::size_t begin, std::size_t end) {
-        const std::size_t stride = records.size() / count;
-        const char* const from = records.data() + offset;
-        char* const to = field.data();
-        const auto copy = [&](std::size_t size) {
-            for (std::size_t row = begin; row < end; ++row)
-                std::memcpy(to + row * size, from + row * stride, size);
-        };
-        // With the usual size as a constant, each copy is one instruction.
-        field.size() == 4 * count ? copy(4) : copy(field.size() / count);
-    });
-}
-
 }  // namespace raypick::python

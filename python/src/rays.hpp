@@ -1,4 +1,4 @@
-// Making rays from NumPy's separate arrays, and separate arrays from records.
+// Making rays from NumPy's separate arrays.
 #pragma once
 
 #include <cstddef>
@@ -24,9 +24,5 @@ struct RayTables {
 
 // Fills `rays` from the tables' rows.
 void pack_rays(const RayTables& tables, std::span<Ray> rays, unsigned threads);
-
-// Copies one field out of each of `count` records, which is `offset` bytes into it.
-void copy_field(std::span<const char> records, std::size_t count, std::size_t offset,
-                std::span<char> field, unsigned threads);
 
 }  // namespace raypick::python
