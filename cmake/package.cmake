@@ -4,7 +4,7 @@ set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_VENDOR "The raypick project")
 set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
 set(CPACK_PACKAGE_DESCRIPTION
-    "The raypick program, and the C++ libraries with their headers and CMake package.")
+    "The raypick program, and the C and C++ libraries with their headers and CMake package.")
 set(CPACK_STRIP_FILES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
