@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <tuple>
 #include <utility>
 
-#include <bit>
 #include "base/parallel.hpp"
 #include "bvh/intersect/contact.hpp"
 #include "scene/enclosure/holders.hpp"
