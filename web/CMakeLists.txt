@@ -24,8 +24,8 @@ if(RAYPICK_BUILD_TESTS)
   enable_testing()
 endif()
 
-# All but the kernels is compiled for size. The link is at -O1, since Binaryen runs from -O2 on, and
-# conda-forge pairs Emscripten with a version of it that is too old.
+# All but the kernels is compiled for size, across its files. The link is at -O1, since Binaryen
+# runs from -O2 on, and conda-forge pairs Emscripten with a version of it that is too old.
 set(CMAKE_CXX_FLAGS_RELEASE "-Os -DNDEBUG")
 set(CMAKE_CXX_COMPILE_OPTIONS_PIC "")
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE "")
@@ -41,7 +41,7 @@ set(RAYPICK_BUILD_ORACLE ${RAYPICK_BUILD_TESTS})
 set(RAYPICK_WITH_EMBREE OFF)
 add_subdirectory(${root} raypick EXCLUDE_FROM_ALL)
 include_directories(${root}/src)
-target_compile_options(raypick PRIVATE -Oz "SHELL:-mllvm -inline-threshold=25")
+target_compile_options(raypick PRIVATE -Oz -flto "SHELL:-mllvm -inline-threshold=25")
 target_compile_options(raypick_wasm PRIVATE -O2)
 target_compile_options(raypick_wasm_fused PRIVATE -O2)
 

@@ -65,8 +65,8 @@ struct SignedDistanceOptions {
 };
 
 /// Gives the distance to the nearest triangle, as `nearest_point` finds it, negative where the rule
-/// says inside. Both get the query, and it throws `Error` where either would. Points and lines play
-/// no part.
+/// says inside. Both get the query, and it throws `Error` where either would. Points, lines and
+/// caps play no part.
 RAYPICK_API double signed_distance(const Scene& scene, const glm::dvec3& point,
                                    const SignedDistanceOptions& options = {},
                                    const Query& query = {});

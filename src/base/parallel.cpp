@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <thread>
+#include <vector>
 
 #include "base/cancel.hpp"
 #include "base/rounding.hpp"
@@ -64,6 +65,16 @@ void parallel_for(std::size_t count, std::size_t grain, unsigned threads,
     };
     if (workers == 1) return work(0);
     run_workers(workers, work);
+}
+
+void parallel_by_size(std::size_t count, FunctionRef<std::uint32_t(std::size_t)> size_of,
+                      unsigned threads, FunctionRef<void(std::size_t)> body) {
+    std::vector<std::uint64_t> keys(count);
+    for (std::size_t i = 0; i < count; ++i) keys[i] = std::uint64_t{~size_of(i)} << 32 | i;
+    std::sort(keys.begin(), keys.end());
+    parallel_for(count, 1, threads, [&](std::size_t i, std::size_t /*end*/) {
+        body(static_cast<std::uint32_t>(keys[i]));
+    });
 }
 
 }  // namespace raypick::base

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "base/function_ref.hpp"
 
@@ -19,5 +20,10 @@ void parallel_for(std::size_t count, std::size_t grain, unsigned threads,
 
 // How many threads `parallel_for` may use.
 unsigned thread_count(unsigned threads);
+
+// Calls `body(i)` for each of some tasks. The largest go first, so that the threads finish
+// together.
+void parallel_by_size(std::size_t count, FunctionRef<std::uint32_t(std::size_t i)> size_of,
+                      unsigned threads, FunctionRef<void(std::size_t i)> body);
 
 }  // namespace raypick::base

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -61,12 +62,12 @@ Edits own_edited(SceneState& state) {
 
 std::vector<const MeshState*> meshes_without_trees(const SceneState& state, const Edits& edits) {
     std::vector<const MeshState*> meshes;
+    std::unordered_set<const MeshState*> listed;
     base::CancelCheck cancel_check;
     for (const std::uint32_t index : edits) {
         cancel_check.step();
         const MeshState& mesh = state_of(state.objects[index].mesh);
-        if (!mesh.tree.is_known() && (meshes.empty() || meshes.back() != &mesh))
-            meshes.push_back(&mesh);
+        if (!mesh.tree.is_known() && listed.insert(&mesh).second) meshes.push_back(&mesh);
     }
     return meshes;
 }

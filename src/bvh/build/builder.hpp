@@ -113,15 +113,12 @@ inline void build_in_parallel(const Build& build, const PrimitiveRun& whole, uns
                 (half.count > most_small ? large : small).push_back(half);
         }
     }
-    // The largest go first, so that the threads finish together.
-    std::vector<std::pair<std::uint32_t, std::size_t>> by_size;
-    for (const PrimitiveRun& run : small) by_size.emplace_back(run.count, by_size.size());
-    std::sort(by_size.rbegin(), by_size.rend());
-    base::parallel_for(small.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
-        const PrimitiveRun& run = small[by_size[i].second];
-        std::uint32_t next_node = run.begin;
-        build_subtree(build, run, next_node);
-    });
+    base::parallel_by_size(
+        small.size(), [&](std::size_t i) { return small[i].count; }, threads,
+        [&](std::size_t i) {
+            std::uint32_t next_node = small[i].begin;
+            build_subtree(build, small[i], next_node);
+        });
     for (std::size_t i = upper.size(); i-- > 0;)
         set_costs(build.tree, build.tree.nodes[upper[i].first], upper[i].second);
 }

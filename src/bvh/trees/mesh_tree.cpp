@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -96,13 +95,15 @@ bool has_earlier_copy(const MeshView& mesh, const Leaf& leaf, int lane, const Le
 
 // Empties the boxes of those leaves that only repeat the last one kept, and returns their number.
 std::size_t drop_repeats(const MeshView& mesh, std::span<const Leaf> leaves, Box* boxes) {
-    std::vector<std::size_t> by_id(leaves.size());
-    std::iota(by_id.begin(), by_id.end(), 0);
-    std::sort(by_id.begin(), by_id.end(),
-              [&](std::size_t a, std::size_t b) { return leaves[a].ids[0] < leaves[b].ids[0]; });
+    // A key is a leaf's first id, and below that its place.
+    std::vector<std::uint64_t> keys(leaves.size());
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        keys[i] = std::uint64_t{leaves[i].ids[0]} << 32 | i;
+    std::sort(keys.begin(), keys.end());
     std::size_t repeats = 0;
-    const Leaf* kept = &leaves[by_id.front()];
-    for (const std::size_t i : std::span(by_id).subspan(1)) {
+    const Leaf* kept = &leaves[static_cast<std::uint32_t>(keys.front())];
+    for (const std::uint64_t key : std::span(keys).subspan(1)) {
+        const auto i = static_cast<std::uint32_t>(key);
         bool repeated = true;
         for (int lane = 0; lane < leaf_size && repeated; ++lane) {
             repeated = (leaves[i].ids[lane] & dead_lane) != 0 ||

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <numeric>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "base/function_ref.hpp"
@@ -45,25 +44,6 @@ inline bool are_in_order(std::span<const Hit> hits) {
     bool in_order = true;
     for (std::size_t i = 1; i < hits.size(); ++i) in_order &= hits[i - 1].t < hits[i].t;
     return in_order;
-}
-
-// Sorts a row's hits, moves one of each to the front, and returns their count.
-inline std::size_t sort_without_repeats(std::span<Hit> hits) {
-    const auto before = [](const Hit& a, const Hit& b) {
-        return std::tie(a.t, a.object, a.triangle) < std::tie(b.t, b.object, b.triangle);
-    };
-    if (hits.size() > most_ranked) std::sort(hits.begin(), hits.end(), before);
-    // They are nearly in order now, so each is inserted where it belongs.
-    std::size_t count = 1;
-    for (std::size_t i = 1; i < hits.size(); ++i) {
-        const Hit hit = hits[i];
-        std::size_t place = count;
-        while (place > 0 && before(hit, hits[place - 1])) --place;
-        if (place > 0 && !before(hits[place - 1], hit)) continue;
-        for (std::size_t j = count++; j > place; --j) hits[j] = hits[j - 1];
-        hits[place] = hit;
-    }
-    return count;
 }
 
 // A sorter keeps its memory from one run of rows to the next.

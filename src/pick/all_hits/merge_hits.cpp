@@ -60,6 +60,24 @@ bool may_merge(std::span<const Hit> hits, std::size_t i) {
 
 }  // namespace
 
+std::size_t sort_without_repeats(std::span<Hit> hits) {
+    constexpr std::size_t most_inserted = 32;
+    const auto before = [](const Hit& a, const Hit& b) {
+        return std::tie(a.t, a.object, a.triangle) < std::tie(b.t, b.object, b.triangle);
+    };
+    if (hits.size() > most_inserted) std::sort(hits.begin(), hits.end(), before);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        const Hit hit = hits[i];
+        std::size_t place = count;
+        while (place > 0 && before(hit, hits[place - 1])) --place;
+        if (place > 0 && !before(hits[place - 1], hit)) continue;
+        for (std::size_t j = count++; j > place; --j) hits[j] = hits[j - 1];
+        hits[place] = hit;
+    }
+    return count;
+}
+
 std::size_t merge_hits(const Scene& scene, const Ray& ray, std::span<Hit> hits) {
     std::vector<SeamHit> seams;
     for (std::size_t i = 0; i < hits.size(); ++i) {

@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "batch/lists.hpp"
 #include "batch/section_caps.hpp"
+#include "pick/all_hits/merge_hits.hpp"
 #include "pick/marks/painter.hpp"
 
 namespace raypick::detail {
@@ -28,12 +29,8 @@ void merge_others(const Call& call, std::size_t max_hits, Lists<Hit>& lists,
             const std::size_t start = part.size();
             part.insert(part.end(), lists[row].begin(), lists[row].end());
             find(row, part);
-            std::sort(part.data() + start, part.data() + part.size(),
-                      [](const Hit& a, const Hit& b) {
-                          return std::tie(a.t, a.object, a.triangle) <
-                                 std::tie(b.t, b.object, b.triangle);
-                      });
-            merged.offsets[row + 1] = std::min(part.size() - start, max_hits);
+            merged.offsets[row + 1] =
+                std::min(sort_without_repeats(std::span(part).subspan(start)), max_hits);
             part.resize(start + merged.offsets[row + 1]);
         }
         parts[begin / grain] = std::move(part);

@@ -1,10 +1,7 @@
 #include "scene/mesh/waiting_trees.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <thread>
-#include <utility>
-#include <vector>
 
 #include "base/parallel.hpp"
 
@@ -28,16 +25,12 @@ bool tree_may_wait(std::size_t triangle_count, unsigned threads) {
 
 void build_waiting_trees(std::span<const MeshState* const> meshes, unsigned threads) {
     last_to_commit.store(std::this_thread::get_id(), std::memory_order_relaxed);
-    // The largest go first, so that the threads finish together.
-    std::vector<std::pair<std::size_t, const MeshState*>> by_size;
-    by_size.reserve(meshes.size());
-    for (const MeshState* mesh : meshes) by_size.emplace_back(mesh->triangles->size(), mesh);
-    std::sort(by_size.rbegin(), by_size.rend());
-    by_size.erase(std::unique(by_size.begin(), by_size.end()), by_size.end());
-    const unsigned threads_each = by_size.size() == 1 ? threads : 1;
-    base::parallel_for(by_size.size(), 1, threads, [&](std::size_t i, std::size_t /*end*/) {
-        built_tree(*by_size[i].second, threads_each);
-    });
+    const auto size_of = [&](std::size_t i) {
+        return static_cast<std::uint32_t>(meshes[i]->triangles->size());
+    };
+    const unsigned threads_each = meshes.size() == 1 ? threads : 1;
+    base::parallel_by_size(meshes.size(), size_of, threads,
+                           [&](std::size_t i) { built_tree(*meshes[i], threads_each); });
 }
 
 }  // namespace raypick::detail
