@@ -37,12 +37,16 @@ std::vector<Cutout> checked_runs(std::span<const Cutout> cutouts, std::size_t tr
 // The indices are [axis][corner].
 using TexelCorners = std::array<std::array<double, 3>, 2>;
 
+// A NaN at any corner gives the whole triangle the first texel along that axis, as it would in the
+// alpha test. It must not reach `std::ranges::minmax`, whose result would be the library's choice.
 TexelCorners texel_corners(const AlphaMaskState& mask, const base::Buffer<glm::vec2>& texcoords,
                            const glm::uvec3& vertices) {
     TexelCorners corners{};
     for (int axis = 0; axis < 2; ++axis) {
         for (int k = 0; k < 3; ++k)
             corners[axis][k] = double{texcoords[vertices[k]][axis]} * mask.size[axis];
+        if (std::ranges::any_of(corners[axis], [](double place) { return std::isnan(place); }))
+            corners[axis] = {};
     }
     return corners;
 }

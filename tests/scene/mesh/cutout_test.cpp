@@ -108,6 +108,15 @@ TEST_CASE("a triangle that is wholly opaque or clear is settled when it is built
         test::down(1, 1)));
 }
 
+TEST_CASE("a texture coordinate of NaN gives the first texel, whichever corner has it") {
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        CAPTURE(corner);
+        std::array<glm::vec2, 3> texcoords{{{0.75, 0}, {0.75, 0}, {0.75, 1}}};
+        texcoords[corner].x = NAN;
+        CHECK(!test::agreed_hit(test::scene_with({card(right_half, texcoords)}), test::down(1, 1)));
+    }
+}
+
 TEST_CASE("every kernel gives the same bits through foliage") {
     const AlphaMask mask = scenes::leaf_mask(64);
     const Mesh plant = scenes::foliage(150, 0.5, &mask);
