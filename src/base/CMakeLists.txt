@@ -1,6 +1,6 @@
 raypick_add_layer(base
   aabb.cpp buffer.cpp cancel.cpp checks.cpp parallel.cpp ray.cpp trigonometry.cpp version.cpp
-  exact/fma.cpp system/workers.cpp)
+  exact/fma.cpp sort/morton.cpp system/workers.cpp)
 target_sources(raypick PRIVATE cancel_scope.cpp)
 if(RAYPICK_WITH_TBB)
   target_link_libraries(raypick PRIVATE TBB::tbb)

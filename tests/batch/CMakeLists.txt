@@ -1,4 +1,5 @@
-raypick_add_test(batch SOURCES order/scanlines_test.cpp planner_test.cpp query_test.cpp
+raypick_add_test(batch
+  SOURCES order/point_order_test.cpp order/scanlines_test.cpp planner_test.cpp query_test.cpp
   LIBRARIES raypick_batches raypick::oracle)
 
 # This is a program of its own, so that it is quick to build for ThreadSanitizer.

@@ -1,5 +1,5 @@
 raypick_add_test(pick
-  SOURCES counting_sort_test.cpp intersect_test.cpp entity/entity_test.cpp
+  SOURCES intersect_test.cpp entity/entity_test.cpp
           camera/camera_test.cpp camera/conventions_test.cpp camera/frustum_test.cpp
   LIBRARIES raypick_scenes)
 

@@ -2,60 +2,30 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <numeric>
 
+#include "base/buffer.hpp"
 #include "base/linear.hpp"
+#include "base/sort/morton.hpp"
 
 namespace raypick::detail {
-namespace {
 
-constexpr unsigned axis_bits = 10;
-constexpr std::uint32_t cells = 1U << axis_bits;
-
-// Fewer points than this do not repay sorting.
-constexpr std::size_t least_sorted = 256;
-
-// Puts two zeros after each of ten bits.
-std::uint32_t spread(std::uint32_t bits) {
-    bits = (bits | bits << 16) & 0x030000ff;
-    bits = (bits | bits << 8) & 0x0300f00f;
-    bits = (bits | bits << 4) & 0x030c30c3;
-    return (bits | bits << 2) & 0x09249249;
-}
-
-}  // namespace
-
-std::vector<std::uint32_t> order_of_points(std::span<const glm::dvec3> points) {
-    std::vector<std::uint32_t> order;
-    order.reserve(points.size());
-    glm::dvec3 low(HUGE_VAL);
-    glm::dvec3 high(-HUGE_VAL);
-    for (std::uint32_t row = 0; row < points.size(); ++row) {
-        if (!linear::is_finite(points[row])) continue;
-        order.push_back(row);
-        for (int axis = 0; axis < 3; ++axis) {
-            low[axis] = std::min(low[axis], points[row][axis]);
-            high[axis] = std::max(high[axis], points[row][axis]);
+std::vector<std::uint32_t> order_of_points(std::span<const glm::dvec3> points, unsigned threads) {
+    constexpr std::size_t least_sorted = 256;  // Fewer points do not repay sorting.
+    const base::Buffer<base::MortonEntry> entries(points.size());
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < points.size(); ++row) {
+        if (linear::is_finite(points[row])) entries[count++] = row;
+    }
+    const auto fetch = [&](std::span<const base::MortonEntry> some, std::array<double, 3>* to) {
+        for (const base::MortonEntry entry : some) {
+            const glm::dvec3& point = points[base::id_in(entry)];
+            *to++ = {point.x, point.y, point.z};
         }
-    }
-    const double scale = (cells - 1) / std::max({high.x - low.x, high.y - low.y, high.z - low.z});
-    if (order.size() < least_sorted || !std::isnormal(scale)) return order;
-
-    std::vector<std::uint32_t> keys(points.size());
-    for (const std::uint32_t row : order) {
-        for (int axis = 0; axis < 3; ++axis)
-            keys[row] |= spread(static_cast<std::uint32_t>((points[row][axis] - low[axis]) * scale))
-                         << axis;
-    }
-    std::vector<std::uint32_t> sorted(order.size());
-    for (unsigned shift = 0; shift < 3 * axis_bits; shift += axis_bits) {
-        std::array<std::uint32_t, cells + 1> starts{};
-        for (const std::uint32_t row : order) ++starts[(keys[row] >> shift) % cells + 1];
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        for (const std::uint32_t row : order) sorted[starts[(keys[row] >> shift) % cells]++] = row;
-        order.swap(sorted);
-    }
+    };
+    if (count >= least_sorted)
+        base::sort_along_morton_curve({entries.data(), count}, threads, fetch);
+    std::vector<std::uint32_t> order(count);
+    std::transform(entries.data(), entries.data() + count, order.begin(), base::id_in);
     return order;
 }
 

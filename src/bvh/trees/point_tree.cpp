@@ -5,20 +5,20 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "base/cancel.hpp"
 #include "base/parallel.hpp"
+#include "base/sort/morton.hpp"
 
 namespace raypick::bvh {
 namespace {
 
-// An entry has a key above a point's id.
-using PointEntry = std::uint64_t;
+using base::id_in;
+using base::key_in;
+using base::MortonEntry;
 
-constexpr unsigned bits_per_axis = 10;
 constexpr std::size_t points_per_task = 1 << 16;
 
 // So many points are likely to fill one node of leaves. Splitting them further, higher up, would
@@ -28,77 +28,6 @@ constexpr std::size_t points_per_low_node = 5 * points_per_leaf;
 // From this depth on, runs are halved by count, which ends within `max_depth`.
 constexpr int deepest_spatial_split = max_depth - 12;
 
-std::uint32_t key_in(PointEntry entry) { return static_cast<std::uint32_t>(entry >> 32); }
-std::uint32_t id_in(PointEntry entry) { return static_cast<std::uint32_t>(entry); }
-
-std::uint32_t with_bits_spread(std::uint32_t x) {
-    x = (x | x << 16) & 0x030000ff;
-    x = (x | x << 8) & 0x0300f00f;
-    x = (x | x << 4) & 0x030c30c3;
-    return (x | x << 2) & 0x09249249;
-}
-
-struct PointBounds {
-    static constexpr double endless = std::numeric_limits<double>::infinity();
-    Double3 low{endless, endless, endless}, high{-endless, -endless, -endless};
-
-    void take(const Double3& least, const Double3& most) {
-        for (int axis = 0; axis < 3; ++axis) {
-            low[axis] = std::min(low[axis], least[axis]);
-            high[axis] = std::max(high[axis], most[axis]);
-        }
-    }
-};
-
-// This is one stable pass of a radix sort. It returns where each digit's entries end.
-constexpr std::size_t digit_count = 1 << bits_per_axis;
-using DigitCounts = std::array<std::uint32_t, digit_count>;
-
-DigitCounts sort_by_digit(std::span<const PointEntry> from, PointEntry* to, unsigned digit,
-                          unsigned threads) {
-    const auto digit_of = [&](PointEntry entry) {
-        return (key_in(entry) >> digit * bits_per_axis) % digit_count;
-    };
-    const std::size_t grain = std::max(4 * points_per_task, from.size() / 256);
-    std::vector<DigitCounts> places((from.size() + grain - 1) / grain);
-    base::parallel_for(from.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
-        DigitCounts& counts = places[begin / grain];
-        for (std::size_t i = begin; i < end; ++i) ++counts[digit_of(from[i])];
-    });
-    std::uint32_t place = 0;
-    for (std::size_t value = 0; value < digit_count; ++value) {
-        for (DigitCounts& counts : places) place += std::exchange(counts[value], place);
-    }
-    base::parallel_for(from.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
-        DigitCounts& next = places[begin / grain];
-        for (std::size_t i = begin; i < end; ++i) to[next[digit_of(from[i])]++] = from[i];
-    });
-    return places.back();
-}
-
-// The highest digit goes first, so that the other two are sorted within the cache.
-void sort_entries(std::span<PointEntry> entries, unsigned threads) {
-    constexpr std::size_t few = 256;
-    if (entries.size() <= few) return std::sort(entries.begin(), entries.end());
-    const base::Buffer<PointEntry> spare(entries.size());
-    const DigitCounts ends = sort_by_digit(entries, spare.data(), 2, threads);
-    const std::size_t grain = entries.size() > points_per_task ? 4 : digit_count;
-    base::parallel_for(digit_count, grain, threads, [&](std::size_t first, std::size_t last) {
-        for (std::size_t value = first; value < last; ++value) {
-            const std::size_t begin = value == 0 ? 0 : ends[value - 1];
-            const std::span<PointEntry> run(spare.data() + begin, ends[value] - begin);
-            const std::span<PointEntry> home = entries.subspan(begin, run.size());
-            if (run.size() <= few) {
-                std::sort(run.begin(), run.end());
-            } else {
-                sort_by_digit(run, home.data(), 0, 1);
-                sort_by_digit(home, run.data(), 1, 1);
-            }
-            std::copy(run.begin(), run.end(), home.begin());
-        }
-    });
-}
-
 template <class Number>
 class PointBuilder {
 public:
@@ -107,6 +36,8 @@ public:
         : points_(points), offset_(offset), threads_(threads), entries_(points.size()) {}
 
     MarkTree build(base::Buffer<Number> MarkTree::*coordinates) {
+        // One thread takes the runs in order, and can be cancelled between them. Only a finite
+        // number times zero is zero.
         std::size_t count = 0;
         base::parallel_for(
             points_.size(), points_per_task, 1, [&](std::size_t begin, std::size_t end) {
@@ -139,7 +70,7 @@ public:
     }
 
 private:
-    using Run = std::span<PointEntry>;
+    using Run = std::span<MortonEntry>;
 
     template <class T>
     static base::Buffer<T> with_spare_vector(std::size_t count) {
@@ -153,52 +84,22 @@ private:
         return {x - offset_[0], y - offset_[1], z - offset_[2]};
     }
 
-    // Gives a run new keys, and sorts it. Returns false if all its points are in one place.
-    bool sort_afresh(Run run) {
-        std::vector<PointBounds> parts((run.size() + points_per_task - 1) / points_per_task);
-        base::parallel_for(run.size(), points_per_task, threads_,
-                           [&](std::size_t begin, std::size_t end) {
-                               PointBounds part;
-                               for (std::size_t i = begin; i < end; ++i)
-                                   part.take(stored(id_in(run[i])), stored(id_in(run[i])));
-                               parts[begin / points_per_task] = part;
-                           });
-        PointBounds bounds;
-        for (const PointBounds& part : parts) bounds.take(part.low, part.high);
-        const Double3 &low = bounds.low, &high = bounds.high;
-        const double scale =
-            (digit_count - 0.5) / std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
-        if (!std::isfinite(scale)) return false;
-
-        base::parallel_for(
-            run.size(), points_per_task, threads_, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t i = begin; i < end; ++i) {
-                    const Double3 point = stored(id_in(run[i]));
-                    PointEntry key = 0;
-                    for (int axis = 0; axis < 3; ++axis)
-                        key |= with_bits_spread(
-                                   static_cast<std::uint32_t>((point[axis] - low[axis]) * scale))
-                               << axis;
-                    run[i] = key << 32 | id_in(run[i]);
-                }
-            });
-        sort_entries(run, threads_);
-        return true;
-    }
-
     // Gives the length of the first of a run's two parts.
     std::size_t split(Run run, int depth) {
         const auto differing = [&] { return key_in(run.front() ^ run.back()); };
+        const auto fetch = [&](std::span<const MortonEntry> entries, Double3* to) {
+            for (const MortonEntry entry : entries) *to++ = stored(id_in(entry));
+        };
         if (depth >= deepest_spatial_split) return run.size() / 2;
-        if (differing() == 0 && !sort_afresh(run)) {
+        if (differing() == 0 && !base::sort_along_morton_curve(run, threads_, fetch)) {
             // Keys that count up spare the parts from being measured again.
             for (std::size_t i = 0; i < run.size(); ++i)
-                run[i] = PointEntry{i} << 32 | id_in(run[i]);
+                run[i] = MortonEntry{i} << 32 | id_in(run[i]);
         }
         const std::uint32_t bit = std::bit_floor(differing());
         return static_cast<std::size_t>(
             std::partition_point(run.begin(), run.end(),
-                                 [&](PointEntry entry) { return (key_in(entry) & bit) == 0; }) -
+                                 [&](MortonEntry entry) { return (key_in(entry) & bit) == 0; }) -
             run.begin());
     }
 
@@ -243,7 +144,7 @@ private:
             ids[i] = static_cast<std::int32_t>(tree_.ids[start + i]);
             points[i] = stored(tree_.ids[start + i]);
         }
-        PointBounds bounds;
+        base::PointBounds bounds;
         for (std::size_t i = 0; i < count; ++i) {
             std::int32_t place = 0;
             for (std::size_t j = 0; j < (count + 7) / 8 * 8; ++j) place += ids[j] < ids[i] ? 1 : 0;
@@ -259,7 +160,7 @@ private:
     std::span<const std::array<Number, 3>> points_;
     Double3 offset_;
     unsigned threads_;
-    base::Buffer<PointEntry> entries_;
+    base::Buffer<MortonEntry> entries_;
     std::vector<std::array<Link, node_width>> nodes_;
     MarkTree tree_;
     base::CancelCheck cancel_check_;

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "base/sort/counting_sort.hpp"
 #include "pick/camera/in_viewport.hpp"
-#include "pick/counting_sort.hpp"
 
 namespace raypick::detail {
 

@@ -1,19 +1,19 @@
 #include "raypick/select.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cmath>
 #include <iterator>
 #include <utility>
 
-#include <atomic>
-#include <bit>
 #include "base/access.hpp"
 #include "base/buffer.hpp"
 #include "base/parallel.hpp"
+#include "base/sort/counting_sort.hpp"
 #include "batch/row_call.hpp"
 #include "batch/trace.hpp"
 #include "pick/camera/camera_state.hpp"
-#include "pick/counting_sort.hpp"
 #include "pick/marks/discs.hpp"
 #include "pick/marks/painter.hpp"
 #include "pick/screen/region_tests.hpp"

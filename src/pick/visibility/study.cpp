@@ -94,7 +94,7 @@ struct Slab {
     Slab(std::span<const glm::dvec3> points, std::span<const glm::vec3> all_normals,
          std::size_t first_row, std::size_t count, unsigned threads)
         : first(first_row),
-          order(order_of_points(points.subspan(first, count))),
+          order(order_of_points(points.subspan(first, count), threads)),
           origins(order.size()),
           normals(all_normals.empty() ? 0 : order.size()) {
         base::parallel_for(order.size(), 1 << 14, threads, [&](std::size_t begin, std::size_t end) {

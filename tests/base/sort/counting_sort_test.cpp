@@ -1,4 +1,4 @@
-#include "pick/counting_sort.hpp"
+#include "base/sort/counting_sort.hpp"
 
 #include <doctest/doctest.h>
 
