@@ -27,10 +27,11 @@ find_package(nanobind CONFIG REQUIRED NO_DEFAULT_PATH
              PATHS ${CMAKE_CURRENT_BINARY_DIR}/nanobind_sources/cmake)
 
 nanobind_add_module(raypick_python NB_SUPPRESS_WARNINGS
-  src/camera.cpp src/cutout.cpp src/fields.cpp src/hierarchy.cpp src/labels.cpp src/live_model.cpp
-  src/mesh.cpp src/model.cpp src/module.cpp src/points_and_lines.cpp src/queries.cpp src/rays.cpp
-  src/sensors.cpp src/shapes.cpp)
+  src/camera.cpp src/cutout.cpp src/fields.cpp src/mesh.cpp src/module.cpp src/points_and_lines.cpp
+  src/queries.cpp src/rays.cpp src/sensors.cpp src/shapes.cpp
+  src/model/hierarchy.cpp src/model/labels.cpp src/model/live_model.cpp src/model/model.cpp)
 raypick_configure(raypick_python)
+target_include_directories(raypick_python PRIVATE src)
 target_link_libraries(raypick_python PRIVATE raypick::io)
 # Another module's copy of raypick, of whatever release, must not take the place of this one.
 target_link_options(raypick_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "base/parallel.hpp"
+#include "model/snapshot.hpp"
 #include "module.hpp"
 #include "pick/pick_surfaces.hpp"
 #include "pick/scanner.hpp"
-#include "snapshot.hpp"
 #include "unlocked.hpp"
 
 namespace raypick::python {

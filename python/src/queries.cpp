@@ -3,7 +3,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "live_model.hpp"
+#include "model/live_model.hpp"
 #include "module.hpp"
 #include "owned_query.hpp"
 #include "raypick/all_hits.hpp"

@@ -1,9 +1,9 @@
 // Scanners, and the queries of what points can see.
+#include "model/snapshot.hpp"
 #include "module.hpp"
 #include "owned_query.hpp"
 #include "raypick/scanner.hpp"
 #include "raypick/visibility.hpp"
-#include "snapshot.hpp"
 
 namespace raypick::python {
 namespace {

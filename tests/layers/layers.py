@@ -100,13 +100,18 @@ def sources(root):
         yield from sorted((root / folder).rglob("*.[ch]pp"))
 
 
+def path_of_include(name):
+    if name.startswith("raypick/"):
+        return f"include/{name}"
+    return f"python/src/{name}" if name.startswith("model/") else f"src/{name}"
+
+
 def upward_includes(root):
     found = []
     for source in sources(root):
         path = source.relative_to(root).as_posix()
         for name in re.findall(r'^#include "(.+/.+)"', source.read_text(encoding="utf-8"), re.M):
-            included = f"include/{name}" if name.startswith("raypick/") else f"src/{name}"
-            if not may_use(layer_of(path), layer_of(included)):
+            if not may_use(layer_of(path), layer_of(path_of_include(name))):
                 found.append(f"{path} includes {name}")
     return found
 

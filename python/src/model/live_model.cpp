@@ -1,4 +1,4 @@
-#include "live_model.hpp"
+#include "model/live_model.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -5,7 +5,7 @@
 
 #include <unordered_map>
 
-#include "live_model.hpp"
+#include "model/live_model.hpp"
 #include "module.hpp"
 #include "unlocked.hpp"
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "base/cancel.hpp"
-#include "snapshot.hpp"
+#include "model/snapshot.hpp"
 
 namespace raypick::python {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "labels.hpp"
+#include "model/labels.hpp"
 #include "raypick/io/model.hpp"
 
 namespace raypick::python {

@@ -1,4 +1,4 @@
-#include "labels.hpp"
+#include "model/labels.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/function_ref.hpp"
-#include "name_index.hpp"
-#include "snapshot.hpp"
+#include "model/name_index.hpp"
+#include "model/snapshot.hpp"
 
 namespace raypick::python {
 

@@ -4,7 +4,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "live_model.hpp"
+#include "model/live_model.hpp"
 #include "module.hpp"
 
 namespace raypick::python {
