@@ -1,11 +1,16 @@
 set(RAYPICK_EMBREE4_ROOT "" CACHE PATH "A prefix that holds Embree 4, for raypick_bench_embree4")
 
 add_library(raypick_bench_common OBJECT
-  drawn_rows.cpp edit_rows.cpp exactness_rows.cpp growth_rows.cpp main.cpp planner_rows.cpp
-  point_rows.cpp query_rows.cpp rows.cpp scaling_rows.cpp sensor_rows.cpp settings.cpp stages.cpp table_rows.cpp)
+  main.cpp settings.cpp stages.cpp rows/rows.cpp
+  rows/drawn_rows.cpp rows/edit_rows.cpp rows/exactness_rows.cpp rows/growth_rows.cpp
+  rows/planner_rows.cpp rows/point_rows.cpp rows/query_rows.cpp rows/scaling_rows.cpp
+  rows/sensor_rows.cpp rows/table_rows.cpp)
+target_include_directories(raypick_bench_common PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 raypick_configure(raypick_bench_common)
 # The projection that points are measured against may fuse its arithmetic.
-set_source_files_properties(point_rows.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(rows/point_rows.cpp PROPERTIES
+  COMPILE_OPTIONS -ffp-contract=fast
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(raypick_bench_common PRIVATE
   RAYPICK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 target_link_libraries(raypick_bench_common PUBLIC raypick_scenes raypick::io benchmark::benchmark)

@@ -8,7 +8,7 @@
 #include "raypick/error.hpp"
 #include "raypick/oracle/embree.hpp"
 #include "raypick/system.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 
 namespace raypick::bench {
 namespace {

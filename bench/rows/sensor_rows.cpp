@@ -9,7 +9,7 @@
 #include "raypick/pick.hpp"
 #include "raypick/scanner.hpp"
 #include "raypick/visibility.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 #include "scenes/lenses.hpp"
 #include "scenes/skies.hpp"
 

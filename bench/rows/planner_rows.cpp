@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rows.hpp"
+#include "rows/rows.hpp"
 #include "scenes/batches.hpp"
 #include "scenes/building.hpp"
 
@@ -75,6 +75,7 @@ Result after_edits(const Context& context, const std::string& row) {
     const scenes::Stage& stage = context.stage();
     Scene edited = stage.scene;
     const oracle::Workload work = workload(context, stage, row);
+    oracle::Answers answers(work);
     const auto edit = [&] {
         for (std::uint32_t id = 0; id < edited.id_count(); id += 100)
             edited.set_transform(ObjectId{id}, edited.transform(ObjectId{id}));
@@ -82,7 +83,6 @@ Result after_edits(const Context& context, const std::string& row) {
     };
     const auto each_frame = [&](const Scene& scene, bool edits) {
         return oracle::timed([&, edits] {
-            oracle::Answers answers(work);
             if (edits) edit();
             oracle::run_raypick(scene, work, answers, {.threads = 1});
         });

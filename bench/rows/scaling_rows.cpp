@@ -6,7 +6,7 @@
 
 #include "oracle/benchmark/rebuild.hpp"
 #include "raypick/all_hits.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 #include "scene/scene_state.hpp"
 #include "scenes/rays.hpp"
 

@@ -1,4 +1,4 @@
-#include "rows.hpp"
+#include "rows/rows.hpp"
 
 #include <memory>
 #include <utility>

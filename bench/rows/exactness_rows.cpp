@@ -5,7 +5,7 @@
 #include "base/linear.hpp"
 #include "raypick/oracle/embree.hpp"
 #include "raypick/raypick.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 #include "scenes/rays.hpp"
 #include "scenes/seams.hpp"
 

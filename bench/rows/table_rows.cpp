@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "rows.hpp"
+#include "rows/rows.hpp"
 
 namespace raypick::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "raypick/raypick.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 #include "scenes/clouds.hpp"
 #include "scenes/transforms.hpp"
 

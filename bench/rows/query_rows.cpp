@@ -4,7 +4,7 @@
 #include "embree_recipes.hpp"
 #include "raypick/all_hits.hpp"
 #include "raypick/nearest.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 
 namespace raypick::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "raypick/raypick.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 
 namespace raypick::bench {
 namespace {

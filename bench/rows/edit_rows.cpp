@@ -5,7 +5,7 @@
 
 #include "embree_recipes.hpp"
 #include "oracle/benchmark/rebuild.hpp"
-#include "rows.hpp"
+#include "rows/rows.hpp"
 
 namespace raypick::bench {
 namespace {
