@@ -16,6 +16,10 @@ glm::dvec2 cos_and_sin(double angle) {
     return {cosine, sine * angle};
 }
 
+glm::dvec2 on_circle(double turns) {
+    return cos_and_sin(2 * std::numbers::pi * (turns - std::round(turns)));
+}
+
 double angle_of(double x, double y) {
     const double longer = std::max(std::fabs(x), std::fabs(y));
     if (longer == 0) return 0;

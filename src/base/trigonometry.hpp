@@ -9,6 +9,9 @@ namespace raypick::base {
 // The angle must be within pi of zero.
 glm::dvec2 cos_and_sin(double angle);
 
+// Gives the cosine and sine of any number of full turns.
+glm::dvec2 on_circle(double turns);
+
 // This is `atan2(y, x)` for finite values, but that it ignores the signs of zeros.
 double angle_of(double x, double y);
 

@@ -7,7 +7,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <numbers>
 
 #include "base/linear.hpp"
 #include "base/trigonometry.hpp"
@@ -59,9 +58,6 @@ private:
     std::uint64_t state_;
 };
 
-// The cosine and sine of a fraction of a full turn.
-inline glm::dvec2 on_circle(double turns) {
-    return base::cos_and_sin(2 * std::numbers::pi * (turns - std::round(turns)));
-}
+using base::on_circle;
 
 }  // namespace raypick::oracle

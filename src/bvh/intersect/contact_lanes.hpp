@@ -91,8 +91,8 @@ RAYPICK_INLINE ContactLanes find_contacts(const Source& source, unsigned lanes,
         // weight.
         const f32x8 end_t =
             max(rays.t_end * splat(surely_within * contact_per_length), near_t * splat(0.8f));
-        found.possible |= lane_bits(
-            and_not(rays.t_end<splat(infinity), height> fma(plane.normal_sum, width, error)));
+        const mask8 is_clear = height > fma(plane.normal_sum, width, error);
+        found.possible |= lane_bits(and_not(rays.t_end < splat(infinity), is_clear));
         found.certain |= lane_bits(height + error < end_t * least_det);
     }
     return found;

@@ -31,9 +31,13 @@ struct Intervals {
     f32x8 entry, exit;
 };
 
-// Narrows the interval to one axis's slab. In each lane this is the NaN-safe ternary form, `t_near
-// > entry ? t_near : entry` and `t_far < exit ? t_far : exit`. A comparison with NaN is false, so a
-// NaN keeps the old value and leaves that axis out of the test.
+// Narrows the interval to one axis's slab. In each lane this is the NaN-safe ternary form:
+//
+//     entry = t_near > entry ? t_near : entry
+//     exit  = t_far  < exit  ? t_far  : exit
+//
+// A comparison with NaN is false, so a NaN keeps the old value and leaves that axis out of the
+// test.
 RAYPICK_INLINE void clip(Intervals& interval, f32x8 t_near, f32x8 t_far) {
     interval.entry = max(t_near, interval.entry);
     interval.exit = min(t_far, interval.exit);

@@ -53,8 +53,8 @@ RAYPICK_INLINE unsigned without_contacts(const Source& source, unsigned lanes,
                                          const Estimate& found, const Vec3x8& reach,
                                          const Vec3x8& direction_size) {
     Vec3x8 normal = normal_size(found.terms);
-    // Rounding the origin and the vertex adds 2.2 u of the origin's size, and 1.2 u R, to c's own 3
-    // u R.
+    // Rounding the origin and the vertex adds 2.2 u of the origin's size, and 1.2 u R, to c's own
+    // 3 u R.
     Vec3x8 near_reach = fma(abs(source.origin()), splat(0.5f), found.terms.reach);
     const ContactLanes contacts = find_contacts(
         source, lanes,

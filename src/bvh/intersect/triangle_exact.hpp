@@ -26,7 +26,7 @@ struct Quotients {
 };
 Quotients exact_quotients(const Line& line, const DoubleTriangle& triangle);
 
-// Gives (v1 - v0) x (v2 - v0), as exactly.
+// Gives (v1 - v0) x (v2 - v0). Each component has its exact sign, and is within a few ulps.
 Double3 exact_normal(const DoubleTriangle& triangle);
 
 // Returns false if the triangle has a non-finite vertex or no area.

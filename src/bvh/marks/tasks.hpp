@@ -62,7 +62,8 @@ struct Canvas {
     float depth[side][stride];
     std::uint32_t object[side][stride], index[side][stride];
     bool has_strokes;
-    float along[side][stride];  // It is unset until there are.
+    // This is how far along its segment a pixel is. It is not set until the canvas has strokes.
+    float along[side][stride];
 };
 
 // Gives how far from its exact place a mark can cover a pixel whose coordinates are at most

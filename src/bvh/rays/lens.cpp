@@ -96,10 +96,6 @@ std::optional<Double2> on_plane(const LensMap& lens, const Double3& direction) {
     return lens.distortion.apply(point);
 }
 
-glm::dvec2 at_turns(double turns) {
-    return base::cos_and_sin(full_turn * (turns - std::round(turns)));
-}
-
 }  // namespace
 
 LensMap make_lens_map(Mapping mapping, const Distortion& distortion, const Affine<double>& pixel_x,
@@ -132,8 +128,8 @@ LensMap make_lens_map(Mapping mapping, const Distortion& distortion, const Affin
 std::optional<Double3> direction_through(const LensMap& lens, const Double2& pixel) {
     const Double2 target{value_at(lens.plane_x, pixel), value_at(lens.plane_y, pixel)};
     if (lens.mapping == Mapping::equirectangular) {
-        const glm::dvec2 longitude = at_turns(target[0]);
-        const glm::dvec2 latitude = at_turns(target[1]);
+        const glm::dvec2 longitude = base::on_circle(target[0]);
+        const glm::dvec2 latitude = base::on_circle(target[1]);
         return Double3{latitude.x * longitude.y, latitude.y, latitude.x * longitude.x};
     }
     const std::optional<Double2> point = lens.distortion.undo(target);

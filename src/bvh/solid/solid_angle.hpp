@@ -4,8 +4,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
@@ -13,7 +11,6 @@
 #include "bvh/solid/column.hpp"
 #include "bvh/solid/tasks.hpp"
 #include "bvh/topology.hpp"
-#include "bvh/trace/pair_list.hpp"
 
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
@@ -127,10 +124,7 @@ RAYPICK_INLINE double sum_of_leaf(const SolidAngleSum& task, std::size_t index, 
 // Stores the links in these lanes side by side, without a branch, and returns their number. There
 // must be room for eight.
 RAYPICK_INLINE unsigned store_lanes(Link* to, u32x8 links, unsigned lanes) {
-    const auto order = std::bit_cast<std::array<std::uint32_t, 2>>(lanes_in_set[lanes]);
-    const u32x8 words =
-        as_bits(blend<0xf0>(as_floats(splat(order[0])), as_floats(splat(order[1]))));
-    store(to, permute(links, words >> lanes_of(0U, 8U, 16U, 24U, 0U, 8U, 16U, 24U) & splat(7U)));
+    store(to, permute(links, to_the_front(lanes)));
     return count_of(lanes);
 }
 

@@ -55,7 +55,7 @@ std::vector<std::string> benchmark_rows();
 // quality, with single rays, packets or streams, the coherent flag where it helps, square blocks of
 // pixels and flush to zero. Both sides pay for making rays and storing hits. "build" is against
 // Embree's medium quality, and "first_picture", a build and an image, against whichever is quickest
-// for that.
+// for that. Embree ignores cut-outs, and so do both sides in the rows that build.
 //
 // Embree's trees are built when a row first needs them. Use one `Benchmark` from one thread.
 class Benchmark {

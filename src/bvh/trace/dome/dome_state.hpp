@@ -51,16 +51,16 @@ RAYPICK_INLINE void store_shears(const Vec3x8& d, Shear* shears) {
 }
 
 // This is all of an instance that its directions depend on.
-using Turn = std::array<Double3, 3>;
+using Inverse3x3 = std::array<Double3, 3>;
 
-inline Turn turn_of(const Instance& instance) {
+inline Inverse3x3 inverse_3x3_of(const Instance& instance) {
     return {instance.inverse[0], instance.inverse[1], instance.inverse[2]};
 }
 
 // These are a dome's directions in the world, or in the objects that have one inverse. Only the
 // first view has the origin, and its `size` bounds them all.
 struct DomeSpace {
-    Turn turn;
+    Inverse3x3 inverse_3x3;
     FanView views[dome_fans];
     // These are as in a `FanView`, for all the rays.
     float inverses[dome_rays][4];
@@ -79,8 +79,8 @@ struct Dome {
 
     // The world's space comes first.
     std::vector<std::unique_ptr<DomeSpace>> spaces;
-    // This is the turn that most rays without a space have had lately, by a majority vote.
-    Turn candidate{};
+    // This is the inverse that most rays without a space have had lately, by a majority vote.
+    Inverse3x3 candidate{};
     unsigned votes = 0;
 };
 
@@ -104,10 +104,10 @@ inline constexpr std::size_t most_spaces = 4;
 
 // `move` takes a packet's directions into the space.
 template <class Move>
-RAYPICK_NOINLINE DomeSpace& add_space(Dome& dome, const Turn& turn, const Move& move) {
+RAYPICK_NOINLINE DomeSpace& add_space(Dome& dome, const Inverse3x3& inverse_3x3, const Move& move) {
     // make_unique would zero the tables.
     DomeSpace& space = *dome.spaces.emplace_back(new DomeSpace);
-    space.turn = turn;
+    space.inverse_3x3 = inverse_3x3;
     Vec3x8 size{splat(0.0f), splat(0.0f), splat(0.0f)};
     f32x8 squared_reach = splat(0.0f);
     for (unsigned from = 0; from < dome.count; from += packet_size) {
@@ -140,20 +140,20 @@ RAYPICK_NOINLINE DomeSpace& add_space(Dome& dome, const Turn& turn, const Move& 
 
 // Gives null if these rays are to enter the instance one by one.
 inline DomeSpace* space_for(Dome& dome, const Instance& instance, unsigned rays) {
-    const Turn turn = turn_of(instance);
+    const Inverse3x3 inverse_3x3 = inverse_3x3_of(instance);
     for (const auto& space : dome.spaces) {
-        if (space->turn == turn) return space.get();
+        if (space->inverse_3x3 == inverse_3x3) return space.get();
     }
-    if (turn != dome.candidate && dome.votes >= rays) {
+    if (inverse_3x3 != dome.candidate && dome.votes >= rays) {
         dome.votes -= rays;
         return nullptr;
     }
-    dome.votes = turn == dome.candidate ? dome.votes + rays : rays;
-    dome.candidate = turn;
+    dome.votes = inverse_3x3 == dome.candidate ? dome.votes + rays : rays;
+    dome.candidate = inverse_3x3;
     if (dome.votes < votes_for_space || dome.spaces.size() == most_spaces) return nullptr;
     dome.votes = 0;
     const FloatInverse inverse = float_inverse_of(instance);
-    return &add_space(dome, turn, [&](const Vec3x8& d) RAYPICK_INLINE_LAMBDA {
+    return &add_space(dome, inverse_3x3, [&](const Vec3x8& d) RAYPICK_INLINE_LAMBDA {
         return moved_directions(inverse, d);
     });
 }

@@ -56,8 +56,8 @@ RAYPICK_INLINE void take_lone_rays(LoneStack& stack, u32x8 open, std::size_t bot
     }
 }
 
-RAYPICK_INLINE f32x8 row_at(const void* rows, std::size_t offset) {
-    return load(reinterpret_cast<const float*>(static_cast<const std::byte*>(rows) + offset));
+RAYPICK_INLINE f32x8 load_at(const void* base, std::size_t offset) {
+    return load(reinterpret_cast<const float*>(static_cast<const std::byte*>(base) + offset));
 }
 
 RAYPICK_INLINE void step_lone_nodes(Dome& dome, const DomeSpace& space, const LoneList& list) {
@@ -80,8 +80,8 @@ RAYPICK_INLINE void step_lone_nodes(Dome& dome, const DomeSpace& space, const Lo
         for (int axis = 0; axis < 3; ++axis) {
             const std::size_t near = as_wide(space.octants[i].near_plane[axis]);
             const std::size_t far = near ^ 32;
-            clip(interval, (row_at(node.planes, near) - row_at(origins, near)) * inverse[axis],
-                 (row_at(node.planes, far) - row_at(origins, far)) * inverse[axis]);
+            clip(interval, (load_at(node.planes, near) - load_at(origins, near)) * inverse[axis],
+                 (load_at(node.planes, far) - load_at(origins, far)) * inverse[axis]);
         }
         const unsigned slots = lane_bits(is_open(interval)) & used_slots(node);
         store(stack.links + top, permute(load(node.children), to_the_front(slots)));
@@ -118,8 +118,8 @@ RAYPICK_INLINE void step_lone_leaves(Dome& dome, const DomeSpace& space, LoneLis
         Vec3x8 p[3];
         for (int k = 0; k < 3; ++k) {
             const auto along = [&](int axis) RAYPICK_INLINE_LAMBDA {
-                return row_at(origin, shear.axes[axis]) -
-                       row_at(leaf.vertices[k], shear.axes[axis]);
+                return load_at(origin, shear.axes[axis]) -
+                       load_at(leaf.vertices[k], shear.axes[axis]);
             };
             p[k] = {along(0), along(1), along(2)};
         }
