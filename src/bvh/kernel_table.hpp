@@ -64,8 +64,10 @@ struct KernelTable {
     bool (*is_opaque)(const Cutouts&, std::uint32_t triangle, float u, float v);
     void (*search_nearest)(const NearestSearch&);
 
-    // These are in marks/.
+    // This is in trace/prefetch.hpp.
     void (*prefetch_bytes)(const void* start, std::size_t count);
+
+    // These are in marks/.
     void (*project_boxes)(const MarkView&, double x, double y, const Node&, BoxesOnScreen&);
     void (*project_points)(const MarkView&, const PointLeaf&, PointsOnScreen&);
     std::uint64_t (*find_covering)(const PointsOnScreen&, unsigned count, float radius, Pixel,

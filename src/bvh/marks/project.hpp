@@ -9,12 +9,6 @@
 RAYPICK_SIMD_BEGIN
 namespace raypick::bvh::RAYPICK_ISA {
 
-inline void prefetch_bytes(const void* start, std::size_t count) {
-    const auto* bytes = static_cast<const std::byte*>(start);
-    for (std::size_t at = 0; at < count; at += cache_line) prefetch(bytes + at);
-    prefetch(bytes + count - 1);
-}
-
 RAYPICK_INLINE f64x4 value_at(const AffineFunction& f, const Vec3x4& p) {
     return dot_plus(Vec3x4{splat(f[0]), splat(f[1]), splat(f[2])}, p, splat(f[3]));
 }

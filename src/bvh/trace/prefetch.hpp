@@ -29,6 +29,11 @@ RAYPICK_INLINE void prefetch_link(const std::byte* tree, Link link) {
     prefetch_lines<lines_per_link>(tree, offset_of(link));
 }
 
+inline void prefetch_bytes(const void* start, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += cache_line) prefetch_lines<1>(start, at);
+    prefetch_lines<1>(start, count - 1);
+}
+
 // A record may lie across two lines.
 template <class Record>
 RAYPICK_INLINE void prefetch_record(const Record* records, std::size_t row) {

@@ -12,7 +12,7 @@
 #include "raypick/mesh.hpp"
 #include "scene/mesh/boundary.hpp"
 #include "scene/mesh/creases.hpp"
-#include "scene/mesh/cutouts.hpp"
+#include "scene/mesh/cutouts/cutouts.hpp"
 #include "scene/mesh/flattened.hpp"
 #include "scene/mesh/kept.hpp"
 

@@ -1,4 +1,4 @@
-#include "scene/mesh/cutouts.hpp"
+#include "scene/mesh/cutouts/cutouts.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "base/checks.hpp"
 #include "base/parallel.hpp"
-#include "scene/mesh/alpha_mask.hpp"
+#include "scene/mesh/cutouts/alpha_mask.hpp"
 #include "scene/mesh/mesh_state.hpp"
 
 namespace raypick::detail {

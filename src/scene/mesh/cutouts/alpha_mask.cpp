@@ -1,4 +1,4 @@
-#include "scene/mesh/alpha_mask.hpp"
+#include "scene/mesh/cutouts/alpha_mask.hpp"
 
 #include <algorithm>
 #include <bit>
