@@ -74,7 +74,12 @@ private:
     // too little, so the price is then found again where it stopped.
     bool pays_for(std::size_t count) {
         const bool is_priced_here = std::exchange(is_price_fresh_, false);
-        const bvh::Budget given = budget(is_priced_here);
+        bvh::Budget given = budget(is_priced_here);
+        const auto review = [&](std::size_t rays) {
+            price_ = price_at(done_ + std::min((rays - 1) / trial_.rays_per_part, count - 1));
+            return given.to_finish = budget(false).to_finish;
+        };
+        if (price_ == 0) given.review = review;
         const auto [steps, finished, last_cost] = trial_.together(done_, count, given);
         record(call_, steps);
         if ((done_ += finished) == trial_.parts) return true;

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/function_ref.hpp"
+
 namespace raypick::bvh {
 
 enum class Step {
@@ -69,11 +71,11 @@ public:
     template <Step first = Step::ray, Step end = Step::count>
     [[nodiscard]] std::uint64_t cost() const {
         constexpr std::array<std::uint64_t, kinds> weights{
-            20,  40, 9,  18, 33,  28,               // interleaved
-            20,  9,  38, 15,                        // packets
-            100, 52, 16, 58, 160, 3,  13, 300,      // tiles
-            3,   50, 28, 36, 3,   3,  0,  14,  85,  // fans
-            8,   14,                                // lone rays
+            20, 40, 9,  18, 33,  28,              // interleaved
+            20, 9,  38, 15,                       // packets
+            87, 72, 32, 18, 160, 8,  8, 300,      // tiles
+            3,  50, 28, 36, 3,   3,  0, 14,  85,  // fans
+            8,  14,                               // lone rays
         };
         std::uint64_t sum = 0;
         for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(end); ++i)
@@ -93,6 +95,8 @@ struct Budget {
 
     std::uint64_t to_go_on = unlimited;
     std::uint64_t to_finish = unlimited;
+    // If there is one, a kernel asks this once for a new `to_finish` before it drops any rays.
+    base::FunctionRef<std::uint64_t(std::size_t rays_started)> review = {};
 };
 
 struct Progress {

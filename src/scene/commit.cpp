@@ -145,7 +145,10 @@ Typical typical_object(const SceneState& state, std::size_t objects_in_tree) {
             continue;
         const bvh::Double3 point = inner_point(object.placement, state.objects.instance(index));
         for (int axis = 0; axis < 3; ++axis) points[axis].push_back(point[axis]);
-        leaves += built_tree(state_of(object.mesh)).leaf_count;
+        // A mesh has a tree for rays if its leaves are long or repeated. Rays then share them as
+        // they would far fewer.
+        const bvh::MeshTree& tree = built_tree(state_of(object.mesh));
+        leaves += tree.ray_root == tree.root ? tree.leaf_count : tree.leaf_count / 4 + 1;
         areas.push_back(half_area(object.placement.tight));
     }
     if (areas.empty()) return {};

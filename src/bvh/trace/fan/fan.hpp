@@ -38,7 +38,7 @@ RAYPICK_NOINLINE inline void stop_unless_it_pays(Fan& fan) {
     apart[Step::leaf] = fan.steps[Step::fan_ray_leaf];
     apart[Step::object] = fan.steps[Step::fan_ray_object];
     apart[Step::triangle] = fan.steps[Step::fan_triangle];
-    if (fan.steps.cost() <= apart.cost() * 5 / 4 + allowance) return;
+    if (fan.steps.cost() <= apart.cost() * 9 / 8 + allowance) return;
     fan.has_stopped = true;
     fan.open = 0;
 }

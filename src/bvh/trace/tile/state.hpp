@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "base/cancel.hpp"
 #include "bvh/trace/interleaved/add_rays.hpp"
@@ -80,7 +81,10 @@ RAYPICK_INLINE std::uint64_t cost_of(const Tile& tile) {
 
 RAYPICK_NOINLINE inline void check_budget(Tile& tile) {
     const std::uint64_t rays = tile.steps[Step::tile_packet] * packet_size;
-    tile.is_over_budget = cost_of(tile) > tile.budget.to_finish * rays;
+    Budget& budget = tile.budget;
+    if (cost_of(tile) > budget.to_finish * rays && budget.review)
+        budget.to_finish = std::exchange(budget.review, {})(static_cast<std::size_t>(rays));
+    tile.is_over_budget = cost_of(tile) > budget.to_finish * rays;
 }
 
 // Adds a tile, which is `count` of `all` the rows or tiles, to a kernel's progress, and says
