@@ -135,6 +135,7 @@ TEST_CASE("all hits and skips by a merged tree are those by the objects' own") {
     std::vector<Hit> hits(rays.size()), expected(rays.size());
     raycast(scene, rays, hits);
     std::vector<Skip> skips;
+    skips.reserve(hits.size());
     for (const Hit& hit : hits) skips.push_back({hit.object, hit.triangle});
     raycast(scene, rays, hits, {.skips = skips});
     raycast(scene, rays, expected, {.skips = skips, .filter = any});
