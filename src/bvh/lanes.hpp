@@ -56,23 +56,25 @@ RAYPICK_INLINE f32x8 largest_axis(f32x8 axes) {
     return max(size, swap_neighbours(size));
 }
 
-// For each set of lanes, this has their numbers in four bits each.
-template <bool reversed>
+// For each set of lanes, these have their numbers in four bits each: rising, and falling.
 inline constexpr auto packed_lanes = [] {
-    std::array<std::uint32_t, all_lanes + 1> table{};
-    for (unsigned set = 0; set < table.size(); ++set) {
-        for (unsigned i = 0; i < lane_count; ++i) {
-            const unsigned lane = reversed ? i : lane_count - 1 - i;
-            if ((set >> lane & 1) != 0) table[set] = table[set] << 4 | lane;
+    std::array<std::array<std::uint32_t, all_lanes + 1>, 2> tables{};
+    auto& [rising, falling] = tables;
+    for (unsigned set = 0; set <= all_lanes; ++set) {
+        for (unsigned lane = 0, place = 0; lane < lane_count; ++lane) {
+            if ((set >> lane & 1) == 0) continue;
+            rising[set] |= lane << 4 * place++;
+            falling[set] = falling[set] << 4 | lane;
         }
     }
-    return table;
+    return tables;
 }();
 
 // Gives the permutation that moves these lanes to the front, in their order or the opposite one.
 template <bool reversed = false>
 RAYPICK_INLINE u32x8 to_the_front(unsigned lanes) {
-    return splat(packed_lanes<reversed>[lanes]) >> lanes_of(0U, 4U, 8U, 12U, 16U, 20U, 24U, 28U);
+    return splat(packed_lanes[reversed ? 1 : 0][lanes]) >>
+           lanes_of(0U, 4U, 8U, 12U, 16U, 20U, 24U, 28U);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA
