@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "batch/fan_credit.hpp"
 #include "batch/trace.hpp"
 #include "batch/trial.hpp"
 
@@ -115,11 +116,28 @@ void trace_as_chosen(const Call& call, const bvh::Ray* rays, const bvh::Rows& ro
     trace_untiled(call, rays, rows);
 }
 
-// This is for rays that tiles have lost on, and packets would too.
+// Traces the first of some sorted rays as fans, for as long as those have credit. Returns how many.
+unsigned trace_on_credit(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
+    if (rows.count < bvh::fan_rays || rays[0].origin != rays[rows.count - 1].origin) return 0;
+    unsigned from = 0;
+    while (from < rows.count && may_try_fans(call, rows.count - from)) {
+        const bvh::Rows some = rows.part(from, 2 * bvh::fan_rays);
+        count_rays(call.state, some.count);
+        const bvh::Steps steps =
+            call.route.kernels->trace_fans(call.job, rays + from, some, false).steps;
+        record(call, steps);
+        settle_fans(call, steps);
+        from += some.count;
+    }
+    return from;
+}
+
+// This is for sorted rays that tiles have lost on, and packets would too.
 void trace_apart(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
     const Choice choice = choose_untiled(call, rays, rows.count);
     if (choice.traversal == Traversal::fans) return trace_fans(call, rays, rows, choice.prospect);
-    trace_interleaved(call, rays, rows);
+    const unsigned done = trace_on_credit(call, rays, rows);
+    if (done < rows.count) trace_interleaved(call, rays + done, rows.after(done));
 }
 
 // `trace_tiles` takes some of the rows, and a budget.

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "base/parallel.hpp"
+#include "batch/fan_credit.hpp"
 #include "batch/order/binning.hpp"
 #include "batch/order/coherence.hpp"
 #include "batch/order/scanlines.hpp"
@@ -28,6 +29,11 @@ constexpr std::size_t rows_per_cached_window = 1 << 16;
 
 bvh::Rows rows_between(std::size_t begin, std::size_t end) {
     return {begin, nullptr, static_cast<unsigned>(end - begin)};
+}
+
+// Rays that are too far apart for tiles may still gain as fans, if they are sorted.
+bool is_worth_sorting(const Call& call, bool parallel, std::size_t count) {
+    return !parallel && count > bvh::tile_rays && may_try_fans(call, count);
 }
 
 template <class Batch>
@@ -83,7 +89,7 @@ void trace_mixed(const Call& call, const bvh::Ray* rays, std::size_t begin, std:
         const CoherentRun run = coherent_run_at(rays + at, end - at);
         const CoherentRays batch{*call.route.kernels, rays, rays[at], run.shared};
         const Prospect prospect = tile_prospect(call, batch, at, run.length);
-        if (prospect == Prospect::none) {
+        if (prospect == Prospect::none && !is_worth_sorting(call, is_parallel(batch), run.length)) {
             // The more rays have been passed over, the less often it pays to look again.
             at += std::max({run.length, 4 * least_tile, at - untiled});
             continue;
@@ -132,7 +138,7 @@ void trace_triangles(const Call& call, const bvh::Ray* rays, std::size_t begin, 
 void trace_triangles(const Call& call, const Clicks& clicks, std::size_t begin, std::size_t end) {
     const std::size_t count = end - begin;
     const Prospect prospect = tile_prospect(call, clicks, begin, count);
-    if (prospect != Prospect::none)
+    if (prospect != Prospect::none || is_worth_sorting(call, is_parallel(clicks), count))
         return trace_tiled(call, clicks, begin, count, prospect, call.threads);
     if (count <= rays_per_task) return trace_untiled(call, clicks, rows_between(begin, end));
     base::parallel_for(count, rays_per_task, call.threads, [&](std::size_t from, std::size_t to) {

@@ -116,10 +116,14 @@ inline bool may_enter(const Job& job, const Instance& instance, bool some_have_l
     return (instance.mask & job.mask) != 0 && !(some_have_left && instance.has_left);
 }
 
+// Says whether a ray takes whatever it hits, if that is no contact.
+inline bool every_hit_counts(const Job& job) {
+    return job.conditions == nullptr && !job.has_cutouts && job.sides.front && job.sides.back;
+}
+
 // Says whether any triangle within a ray's interval is all that the job needs to know of.
 inline bool takes_any_triangle(const Job& job) {
-    return job.any_hit && job.conditions == nullptr && !job.contacts.any && !job.has_cutouts &&
-           job.sides.front && job.sides.back;
+    return job.any_hit && !job.contacts.any && every_hit_counts(job);
 }
 
 inline void store_answer(const Job& job, std::size_t row, const Hit& hit) {

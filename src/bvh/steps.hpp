@@ -45,6 +45,9 @@ enum class Step {
     fan_ray_object,
     fan_packet,
     fan_triangle,
+    // For nearest hits, it lists a triangle, and tests in full those that stay on the list.
+    fan_listed,
+    fan_pair,
     // The dome kernel counts as a fan, and takes a ray that has gone on alone through these.
     lone_node,
     lone_leaf,
@@ -71,11 +74,11 @@ public:
     template <Step first = Step::ray, Step end = Step::count>
     [[nodiscard]] std::uint64_t cost() const {
         constexpr std::array<std::uint64_t, kinds> weights{
-            20, 40, 9,  18, 33,  28,              // interleaved
-            20, 9,  38, 15,                       // packets
-            87, 72, 32, 18, 160, 8,  8, 300,      // tiles
-            3,  50, 28, 36, 3,   3,  0, 14,  85,  // fans
-            8,  14,                               // lone rays
+            20, 40, 9,  18, 33,  28,                      // interleaved
+            20, 9,  38, 15,                               // packets
+            87, 72, 32, 18, 160, 8,  8, 300,              // tiles
+            3,  50, 28, 36, 3,   3,  0, 14,  85, 10, 40,  // fans
+            8,  14,                                       // lone rays
         };
         std::uint64_t sum = 0;
         for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(end); ++i)
@@ -86,6 +89,18 @@ public:
 private:
     std::array<std::uint64_t, kinds> counts_{};
 };
+
+// The steps of a fan's single rays say what the interleaved kernel would have cost.
+inline std::uint64_t cost_apart(const Steps& of_fans) {
+    Steps apart;
+    apart[Step::ray] = of_fans[Step::fan_ray];
+    apart[Step::node] = of_fans[Step::fan_ray_node];
+    apart[Step::round] = of_fans[Step::fan_ray_node] / nodes_per_round;
+    apart[Step::leaf] = of_fans[Step::fan_ray_leaf];
+    apart[Step::object] = of_fans[Step::fan_ray_object];
+    apart[Step::triangle] = of_fans[Step::fan_triangle] + of_fans[Step::fan_listed];
+    return apart.cost();
+}
 
 // A budget is a cost for each ray, over all the rays that a kernel has started. Beyond the first,
 // the kernel starts no more. Beyond the second, it also drops those that it is working on, which

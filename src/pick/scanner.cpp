@@ -9,6 +9,7 @@
 #include "base/checks.hpp"
 #include "base/linear.hpp"
 #include "base/parallel.hpp"
+#include "batch/fan_credit.hpp"
 #include "batch/order/sorted_directions.hpp"
 #include "batch/run_kernels.hpp"
 #include "batch/section_caps.hpp"
@@ -92,7 +93,7 @@ void trace_sweeps(const Call& call, const Sweeps& sweeps, const SortedDirections
             rows.first = sweep.first_row;
             const Prospect prospect =
                 tile_prospect(call, sweep, directions.size(), directions.spacing());
-            if (prospect == Prospect::none) {
+            if (prospect == Prospect::none && !may_try_fans(call, rows.count)) {
                 trace_untiled(call, sweep, rows);
             } else {
                 trace_sorted(call, sweep, rows, prospect);

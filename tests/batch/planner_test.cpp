@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "oracle/rays.hpp"
 #include "oracle/surface_rays.hpp"
@@ -109,6 +110,33 @@ TEST_CASE("sky rays share their steps") {
               scene,
               {Workload::Call::occluded, Camera(Perspective{}), {}, oracle::sky_rays(scene, 100)}) <
           0.9);
+}
+
+TEST_CASE("sparse clicks share their steps indoors, and hardly try to among fine triangles") {
+    const auto clicks_at = [](const Perspective& view) {
+        const Camera camera(view);
+        return Workload{
+            Workload::Call::pick, camera, oracle::random_pixels(camera, 40'000), {}, 0, 1000};
+    };
+    const Scene rooms = scenes::scene_of(scenes::building(3, 2));
+    Workload work = clicks_at({.eye = {11.5, 1.7, 10.5}, .target = {0, 2, 4}});
+    CHECK(over_the_interleaved(rooms, work) < 0.8);
+    work.call = Workload::Call::raycast;
+    for (const glm::vec2 pixel : std::exchange(work.pixels, {}))
+        work.rays.push_back(work.camera.ray(pixel));
+    CHECK(over_the_interleaved(rooms, work) < 0.8);
+
+    scenes::Stage fine = from_a_corner(rocks(5000, 6));
+    work = clicks_at(fine.view);
+    CHECK(over_the_interleaved(fine.scene, work) < 1.01);
+
+    // What the scene has learnt outlasts a commit.
+    work.pixels.resize(1000);
+    Scene moving = rocks(5000, 6);
+    CHECK(scenes::steps_of(moving, work)[bvh::Step::fan_ray] > 0);
+    moving.set_transform(ObjectId{0}, glm::dmat4(1));
+    moving.commit();
+    CHECK(scenes::steps_of(moving, work)[bvh::Step::fan_ray] == 0);
 }
 
 TEST_CASE("a far site costs what it does alone, for scattered rays and for an image") {

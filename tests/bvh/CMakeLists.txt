@@ -2,7 +2,8 @@ raypick_add_test(bvh
   SOURCES build/builder_test.cpp build/reinsertion_test.cpp trees/split_tree_test.cpp
           trees/top_tree_test.cpp
           trace/awkward_test.cpp trace/cases_test.cpp trace/culling_test.cpp trace/kernels_test.cpp
-          trace/contact_test.cpp trace/leak_test.cpp trace/precision_test.cpp trace/seam_test.cpp
+          trace/contact_test.cpp trace/fan_test.cpp trace/leak_test.cpp trace/precision_test.cpp
+          trace/seam_test.cpp
   LIBRARIES raypick_trials)
 
 foreach(isa IN LISTS raypick_instruction_sets)

@@ -62,9 +62,9 @@ TEST_CASE("a kernel asks within one small batch, if its rays are slow") {
             const Query no_hit{.threads = 1,
                                .filter = [](std::size_t, const Hit&) { return false; }};
             check_cancellable(10, [&] { occluded_by(route, scene, rays, no_hit); });
-        } else if (route.traversal != Traversal::single) {
-            check_cancellable(10, [&] { raycast_by(route, scene, rays, {.threads = 1}); });
         }
+        if (route.traversal != Traversal::single)
+            check_cancellable(10, [&] { raycast_by(route, scene, rays, {.threads = 1}); });
     }
 }
 

@@ -56,6 +56,9 @@ public:
     // threads may call it at once, and none waits for another.
     void count_rays(const Committed& scene, std::size_t rays);
 
+    // The planner keeps here how fans have fared on this scene, and on those before it.
+    [[nodiscard]] std::atomic<std::int64_t>& fan_credit() { return fan_credit_; }
+
     // Makes new sites now, with this much room for merging. Only tests call it directly, and then
     // no other thread may be using the scene.
     void make_later_sites(const Committed& scene, std::size_t spare_bytes);
@@ -95,6 +98,7 @@ private:
     std::atomic<std::uint64_t> rays_{0};
     std::atomic<std::size_t> price_{0};  // It is in the units of `earned_`, by the last survey.
     std::atomic<bool> is_settled_{true};
+    std::atomic<std::int64_t> fan_credit_{0};
 };
 
 }  // namespace raypick::detail

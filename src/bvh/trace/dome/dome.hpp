@@ -112,7 +112,7 @@ RAYPICK_NOINLINE inline void visit_object(Dome& dome, Link link, u32x8 rays) {
         if (suits) return;
     }
     for_each_fan(rays, [&](unsigned i, RaySet some)
-                           RAYPICK_INLINE_LAMBDA { visit_entry(dome.fans[i], entry, some); });
+                           RAYPICK_INLINE_LAMBDA { visit_entry<true>(dome.fans[i], entry, some); });
 }
 
 inline void visit_top_level(Dome& dome, const TopLevel& level) {
@@ -124,7 +124,7 @@ inline void visit_top_level(Dome& dome, const TopLevel& level) {
     place_in_top_level(world.views[0], dome.fans[0], level);
     if (!suits_table(world.views[0])) {
         return for_each_fan(rays, [&](unsigned i, RaySet /*all*/) RAYPICK_INLINE_LAMBDA {
-            visit_top_level(dome.fans[i], level);
+            visit_top_level<true>(dome.fans[i], level);
         });
     }
     descend(dome, world, level.root, rays, [&](Link link, u32x8 some) RAYPICK_INLINE_LAMBDA {

@@ -100,7 +100,7 @@ RAYPICK_INLINE void step_lone_nodes(Dome& dome, const DomeSpace& space, const Lo
 RAYPICK_INLINE void step_lone_leaves(Dome& dome, const DomeSpace& space, LoneList& list) {
     const FanPlace& place = space.views[0];
     const Job& job = *dome.fans[0].job;
-    const unsigned trusted = any_hit_blocks(job) && !job.contacts.to_surface ? all_lanes : 0;
+    const unsigned trusted = every_hit_counts(job) && !job.contacts.to_surface ? all_lanes : 0;
     alignas(32) float origin[3][leaf_size];
     store3(origin, splat3(place.origin));
     const f32x8 own_blur = blur_of(largest_of(splat3(place.stray)));
@@ -190,7 +190,7 @@ RAYPICK_NOINLINE inline void finish_lone_rays(Dome& dome, const DomeSpace& space
                       fan_terms(dome.fans[0], space.views[0], leaf), ray);
         });
         for_each_open(at_objects, [&](unsigned i, Link link, RaySet ray) {
-            visit_object(dome.fans[i], link, ray);
+            visit_object<true>(dome.fans[i], link, ray);
         });
     }
 }

@@ -99,7 +99,9 @@ RAYPICK_NOINLINE inline void test_fully(Fan& fan, const FanLeaf& leaf, RaySet ra
 
 // These are the lanes that one ray surely misses, and those that it surely hits.
 struct Verdict {
-    unsigned missed, hit;
+    unsigned missed;
+    mask8 hit;
+    f32x8 det;
 };
 
 template <bool is_near_a_plane>
@@ -118,12 +120,7 @@ RAYPICK_INLINE Verdict judge(const Fan& fan, const FanView& view, const FanTerms
     const mask8 hit = (inside_by > terms.edge_error) &
                       (splat(fan.sure_t_min[i]) * (det + terms.det_error) < terms.least_c) &
                       (splat(fan.sure_t_max[i]) * (det - terms.det_error) > terms.most_c);
-    return {missed, lane_bits(hit)};
-}
-
-// Says whether a triangle that a ray surely hits blocks it.
-inline bool any_hit_blocks(const Job& job) {
-    return job.conditions == nullptr && !job.has_cutouts && job.sides.front && job.sides.back;
+    return {missed, hit, det};
 }
 
 // Drops the rays that are surely blocked, and gives the others that may be, with their `lanes`.
@@ -134,12 +131,12 @@ RAYPICK_INLINE RaySet sift(Fan& fan, const FanView& view, const FanTerms& terms,
     RaySet certain = 0;
     do {
         const std::size_t i = take_lowest(rays);
-        const auto [missed, hit] = judge<is_near_a_plane>(fan, view, terms, i);
+        const auto [missed, hit, det] = judge<is_near_a_plane>(fan, view, terms, i);
         lanes[i] = static_cast<std::uint8_t>(live & ~missed);
         possible |= RaySet{(live & ~missed) != 0} << i;
-        certain |= RaySet{(live & hit) != 0} << i;
+        certain |= RaySet{(live & lane_bits(hit)) != 0} << i;
     } while (rays != 0);
-    if (!any_hit_blocks(*fan.job)) return possible;
+    if (!every_hit_counts(*fan.job)) return possible;
     fan.open &= ~certain;
     return possible & ~certain;
 }
@@ -165,7 +162,7 @@ RAYPICK_INLINE FanLeaf fan_leaf_at(const Fan& fan, const FanPlace& place, Link l
     return {leaf.vertices, lanes, leaf.margin, 1, instance, *leaf.source};
 }
 
-RAYPICK_NOINLINE inline void visit_leaf(Fan& fan, const FanView& view, Link link, RaySet rays) {
+RAYPICK_NOINLINE inline void block_at_leaf(Fan& fan, const FanView& view, Link link, RaySet rays) {
     ++fan.steps[Step::fan_leaf];
     const FanLeaf leaf = fan_leaf_at(fan, view, link);
     FanTerms terms = fan_terms(fan, view, leaf);

@@ -10,6 +10,8 @@ namespace raypick::bvh::RAYPICK_ISA {
 
 inline constexpr unsigned fan_packets = fan_rays / packet_size;
 
+struct Shortlist;
+
 struct Fan {
     const Job* job;
     const Ray* rays;  // These are the caller's own, and the first has the origin.
@@ -18,10 +20,12 @@ struct Fan {
     // These are each ray's interval, narrowed so that a t within it is surely reported within the
     // ray's own.
     float sure_t_min[fan_rays], sure_t_max[fan_rays];
-    float least_t_min;  // It is widened by `t_slack`.
-    float speed;        // No direction is longer.
-    RaySet open;        // A ray drops out once it is blocked.
+    float reach[fan_rays] = {};  // This is t_max or a hit's t, widened by `t_slack`.
+    float least_t_min;           // It is widened by `t_slack`.
+    float speed;                 // No direction is longer.
+    RaySet open;                 // A ray drops out once it is blocked.
 
+    Shortlist* shortlist = nullptr;  // Only nearest hits have one.
     const Branch* branches;
     bool some_have_left;
     Steps steps;

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "bvh/trace/interleaved/gathered_pairs.hpp"
+#include "bvh/trace/gathered_pairs.hpp"
 #include "bvh/trace/interleaved/ray_pool.hpp"
 #include "bvh/trace/pair_list.hpp"
 
