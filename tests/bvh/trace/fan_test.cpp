@@ -30,6 +30,11 @@ TEST_CASE("rays from one point take the right one of many sheets that nearly coi
             for (int i = 0; i < 100; ++i)
                 rays.push_back({origin, random.in_cube() * glm::dvec3(2, 2, 0) - origin});
         }
+        // In a fan of one, the ray's triangles of several objects come up for one full test.
+        for (int i = 0; i < 50; ++i) {
+            const glm::dvec3 origin = glm::dvec3(0, 0, 3) + random.in_cube();
+            rays.push_back({origin, random.in_cube() * glm::dvec3(2, 2, 0) - origin});
+        }
         CHECK(count_hits(agreed_hits(scene, rays)) == rays.size());
 
         // The interval then starts or ends among the sheets.
