@@ -23,6 +23,13 @@
 
 #define RAYPICK_INLINE_LAMBDA __attribute__((always_inline))
 
+// A bulky function is inlined for a last few percent, except where the size of a download counts.
+#ifdef __wasm__
+#define RAYPICK_BULKY [[gnu::noinline]] inline
+#else
+#define RAYPICK_BULKY RAYPICK_INLINE
+#endif
+
 RAYPICK_SIMD_BEGIN
 namespace raypick::simd::RAYPICK_ISA {
 

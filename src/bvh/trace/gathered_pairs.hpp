@@ -87,19 +87,21 @@ struct GatheredPairs {
     }
 };
 
-// Tests the first `count` of the pairs, whose other lanes must repeat one of those. Calls
-// `on_hit(lane)` for each that its ray takes.
-template <class OnHit>
-RAYPICK_INLINE void test_gathered(GatheredPairs& pairs, unsigned count, const OnHit& on_hit) {
+// Tests the first `count` of the pairs, whose other lanes must repeat one of those. Returns
+// the rays that took a hit, by their places in `states`.
+RAYPICK_BULKY RaySet test_gathered(GatheredPairs& pairs, unsigned count, const RayState* states) {
     const Intervals range = pairs.gather_rays_and_vertices();
     LaneHits hits;
     intersect(pairs, count < lane_count ? (1U << count) - 1 : all_lanes, range.entry, range.exit,
               hits);
     const HitList list(hits, pairs.triangles());
+    RaySet hit = 0;
     for (unsigned lanes = hits.lanes; lanes != 0; lanes &= lanes - 1) {
         const unsigned i = lowest(lanes);
-        if (accept(pairs.job(), *pairs.states[i], list, i)) on_hit(i);
+        if (accept(pairs.job(), *pairs.states[i], list, i))
+            hit |= RaySet{1} << (pairs.states[i] - states);
     }
+    return hit;
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

@@ -30,7 +30,7 @@ struct FanTerms {
     unsigned near_plane;  // The origin may be on either side of these triangles, or touch them.
 };
 
-RAYPICK_INLINE FanTerms fan_terms(const Fan& fan, const FanView& view, const FanLeaf& leaf) {
+RAYPICK_BULKY FanTerms fan_terms(const Fan& fan, const FanView& view, const FanLeaf& leaf) {
     TriangleTerms terms = triangle_terms(splat3(view.origin), load3(leaf.vertices[0]),
                                          load3(leaf.vertices[1]), load3(leaf.vertices[2]));
     const f32x8 margin = splat(leaf.margin);

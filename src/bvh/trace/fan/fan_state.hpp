@@ -75,7 +75,7 @@ RAYPICK_INLINE void place_in_top_level(FanPlace& place, const Fan& fan, const To
     set_origin(place, origin, {margin, margin});
 }
 
-RAYPICK_INLINE void place_in_object(FanPlace& place, const Fan& fan, const Instance& instance) {
+RAYPICK_BULKY void place_in_object(FanPlace& place, const Fan& fan, const Instance& instance) {
     place.tree = instance.tree;
     place.instance = &instance;
     const f32x8 origin = narrow(moved_point(instance, fan.rays->origin));
@@ -120,7 +120,7 @@ inline void view_top_level(FanView& view, Fan& fan, const TopLevel& level) {
     view_rays(view, fan, fan.open, [](const Vec3x8& d) RAYPICK_INLINE_LAMBDA { return d; });
 }
 
-RAYPICK_INLINE void view_object(FanView& view, Fan& fan, const Instance& instance, RaySet rays) {
+RAYPICK_BULKY void view_object(FanView& view, Fan& fan, const Instance& instance, RaySet rays) {
     place_in_object(view, fan, instance);
     const FloatInverse inverse = float_inverse_of(instance);
     view_rays(view, fan, rays,

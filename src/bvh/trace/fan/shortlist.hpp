@@ -69,7 +69,7 @@ RAYPICK_NOINLINE inline void test_shortlist(Shortlist& list, Fan& fan) {
             pairs.states[i] = pairs.states[0];
             pairs.in_leaves[i] = pairs.in_leaves[0];
         }
-        test_gathered(pairs, count, [](unsigned /*lane*/) {});
+        test_gathered(pairs, count, list.states);
         fan.steps[Step::fan_pair] += count;
         count = 0;
         gathered = 0;

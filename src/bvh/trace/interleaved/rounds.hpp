@@ -50,11 +50,7 @@ RAYPICK_NOINLINE inline RaySet test_candidates(const Job& job, RayPool& pool,
         pairs.in_leaves[i] =
             reinterpret_cast<const float*>(&pool.leaf(pair / leaf_size)) + pair % leaf_size;
     }
-    RaySet hit = 0;
-    test_gathered(pairs, count, [&](unsigned i) RAYPICK_INLINE_LAMBDA {
-        hit |= RaySet{1} << listed[i] / leaf_size;
-    });
-    return hit;
+    return test_gathered(pairs, count, pool.states);
 }
 
 // Gives the rays that surely hit, and lists the others' candidates from `count` on. Those rays are

@@ -18,7 +18,7 @@ struct NewRays {
     Stray<Vec3x8> stray = {};
 };
 
-RAYPICK_INLINE NewRays moved_into(const Instance& instance, const Origins& origins, Rays8 rays) {
+RAYPICK_BULKY NewRays moved_into(const Instance& instance, const Origins& origins, Rays8 rays) {
     float origin[3][packet_size], direction[3][packet_size];
     const FloatInverse inverse = float_inverse_of(instance);
     move_origins(instance, origins, origin);
@@ -73,7 +73,7 @@ RAYPICK_INLINE void set_intervals(const States8& states, const NewRays& eight) {
 }
 
 // These two leave the states' pointers to the caller.
-RAYPICK_INLINE void start_in_object(const States8& states, const NewRays& eight) {
+RAYPICK_BULKY void start_in_object(const States8& states, const NewRays& eight) {
     const auto& [stray, margin] = eight.stray;
     set_intervals(states, eight);
     scatter_fields(states, offsetof(RayState, stray), {stray.x, stray.y, stray.z, stray.z});
@@ -81,8 +81,8 @@ RAYPICK_INLINE void start_in_object(const States8& states, const NewRays& eight)
     set_slab_rays(states, 0, eight, margin);
 }
 
-RAYPICK_INLINE void start_at_top(const States8& states, const NewRays& eight, const World& world,
-                                 bool has_world_leaves) {
+RAYPICK_BULKY void start_at_top(const States8& states, const NewRays& eight, const World& world,
+                                bool has_world_leaves) {
     const Vec3x8 margin = top_margin(world, eight.origin, eight.rays.direction);
     set_intervals(states, eight);
     if (has_world_leaves) set_quick_rays(states, 1, eight, margin.x);
