@@ -8,9 +8,8 @@
 namespace raypick::detail {
 namespace {
 
-// Fewer rays than these do not repay setting up the interleaved kernel, or a fan.
+// Fewer rays than these do not repay setting up the interleaved kernel.
 constexpr std::size_t least_interleaved = 8;
-constexpr std::size_t least_fan = 12;
 
 // Rays that are at most `likely` apart nearly always gain by traversing together, and beyond
 // `doubtful` they never do. coherence.hpp has the unit. In between, a trial that fails wastes some

@@ -12,8 +12,9 @@
 
 namespace raypick::detail {
 
-// Fewer rays than this do not repay setting up a tile.
+// Fewer rays than these do not repay setting up a tile, or a fan.
 inline constexpr std::size_t least_tile = 16;
+inline constexpr std::size_t least_fan = 12;
 
 // This is the prospect that rays gain by traversing together. It is `certain` only if a test has
 // forced the kernel.

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "batch/fan_credit.hpp"
+#include "batch/fan_balance.hpp"
 #include "batch/trace.hpp"
 #include "batch/trial.hpp"
 
@@ -116,9 +116,9 @@ void trace_as_chosen(const Call& call, const bvh::Ray* rays, const bvh::Rows& ro
     trace_untiled(call, rays, rows);
 }
 
-// Traces the first of some sorted rays as fans, for as long as those have credit. Returns how many.
-unsigned trace_on_credit(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
-    if (rows.count < bvh::fan_rays || rays[0].origin != rays[rows.count - 1].origin) return 0;
+// Traces the first of some sorted rays as fans, for as long as those pay. Returns how many.
+unsigned try_fans(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
+    if (rows.count < least_fan || rays[0].origin != rays[rows.count - 1].origin) return 0;
     unsigned from = 0;
     while (from < rows.count && may_try_fans(call, rows.count - from)) {
         const bvh::Rows some = rows.part(from, 2 * bvh::fan_rays);
@@ -132,11 +132,11 @@ unsigned trace_on_credit(const Call& call, const bvh::Ray* rays, const bvh::Rows
     return from;
 }
 
-// This is for sorted rays that tiles have lost on, and packets would too.
+// This is for sorted rays that are too far apart for tiles, and so for packets.
 void trace_apart(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows) {
     const Choice choice = choose_untiled(call, rays, rows.count);
     if (choice.traversal == Traversal::fans) return trace_fans(call, rays, rows, choice.prospect);
-    const unsigned done = trace_on_credit(call, rays, rows);
+    const unsigned done = try_fans(call, rays, rows);
     if (done < rows.count) trace_interleaved(call, rays + done, rows.after(done));
 }
 

@@ -12,8 +12,9 @@ void trace_untiled(const Call& call, const bvh::Ray* rays, const bvh::Rows& rows
 void trace_untiled(const Call& call, const Clicks& clicks, const bvh::Rows& rows);
 void trace_untiled(const Call& call, const bvh::Sweep& sweep, const bvh::Rows& rows);
 
-// These try tiles, and return true if those took at least half of the rows. Any 256 of the rows in
-// a row should lie close together. `pixels[i]` is the pixel of `rows[i]`.
+// These try tiles unless the prospect is `none`, and then fans. They return true if tiles took at
+// least half of the rows. Any 256 of the rows in a row should lie close together. `pixels[i]` is
+// the pixel of `rows[i]`.
 bool trace_sorted(const Call& call, const Clicks& clicks, const bvh::Rows& rows,
                   const bvh::Pixel* pixels, Prospect prospect);
 bool trace_sorted(const Call& call, const CoherentRays& rays, const bvh::Rows& rows,

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "base/parallel.hpp"
-#include "batch/fan_credit.hpp"
+#include "batch/fan_balance.hpp"
 #include "batch/order/binning.hpp"
 #include "batch/order/coherence.hpp"
 #include "batch/order/scanlines.hpp"
@@ -48,7 +48,8 @@ void trace_tiled(const Call& call, const Batch& batch, std::size_t first, std::s
     const auto trace = [&](const bvh::Rows& rows, const bvh::Pixel* pixels = nullptr) {
         const int failed = failures;
         Prospect now = prospect;
-        if (failed >= 1 && may_start_again(call.job)) now = Prospect::doubtful;
+        if (prospect != Prospect::none && failed >= 1 && may_start_again(call.job))
+            now = Prospect::doubtful;
         if (failed >= 2 && rows.count < least_run_for_trial) now = Prospect::none;
         bool has_paid = false;
         if constexpr (are_clicks) {

@@ -33,7 +33,7 @@ enum class Step {
     tile_object,
     tile_cull,
     tile_triangle,
-    tile_misfit,  // This is a ray that does not fit its tile, and goes to the single kernel.
+    misfit,  // This is a ray that does not fit its tile or fan, and goes to the single kernel.
     // The fan kernel starts a ray; takes a whole fan through the next three, and one of its rays
     // through the three after; moves a packet; and tests a ray in full.
     fan_ray,

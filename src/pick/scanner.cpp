@@ -9,7 +9,7 @@
 #include "base/checks.hpp"
 #include "base/linear.hpp"
 #include "base/parallel.hpp"
-#include "batch/fan_credit.hpp"
+#include "batch/fan_balance.hpp"
 #include "batch/order/sorted_directions.hpp"
 #include "batch/run_kernels.hpp"
 #include "batch/section_caps.hpp"

@@ -126,7 +126,18 @@ TEST_CASE("sparse clicks share their steps indoors, and hardly try to among fine
         work.rays.push_back(work.camera.ray(pixel));
     CHECK(over_the_interleaved(rooms, work) < 0.8);
 
-    scenes::Stage fine = from_a_corner(rocks(5000, 6));
+    // Rays all around a point are sorted into several short runs, and none of those tries a tile.
+    scenes::Random random(1);
+    for (const std::size_t count : {280, 1000}) {
+        std::vector<Ray> around(count);
+        for (Ray& ray : around) ray = {{11.5, 1.7, 10.5}, random.direction()};
+        const bvh::Steps steps =
+            scenes::steps_of(scenes::scene_of(scenes::building(3, 2)), casting(around));
+        CHECK(steps[bvh::Step::fan_ray] > 0);
+        CHECK(steps[bvh::Step::tile_packet] == 0);
+    }
+
+    const scenes::Stage fine = from_a_corner(rocks(5000, 6));
     work = clicks_at(fine.view);
     CHECK(over_the_interleaved(fine.scene, work) < 1.01);
 

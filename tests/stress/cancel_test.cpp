@@ -52,6 +52,21 @@ TEST_CASE("finding a boundary and its caps can be cancelled, and keeps nothing h
     CHECK(winding_number(scene, point) == number);
 }
 
+TEST_CASE("a fan asks between full tests, if a few nodes hold many for each ray") {
+    scenes::Random random(1);
+    std::vector<glm::vec3> corners;
+    for (int i = 0; i < 5000; ++i) {
+        for (const glm::dvec2 corner : {glm::dvec2(-9, -7), {9, -7}, {0, 9}})
+            corners.emplace_back(corner + glm::dvec2(random.in_cube()), 0);
+    }
+    Scene scene;
+    scene.add(Mesh({.positions = corners}));
+    scene.commit();
+    std::vector<Ray> rays(64);
+    for (int i = 0; i < 64; ++i) rays[i] = {{0, 0, 9}, {0.001 * i, 0.002, -1}};
+    check_cancellable(20, [&] { raycast_by({Traversal::fans}, scene, rays, {.threads = 1}); });
+}
+
 TEST_CASE("a kernel asks within one small batch, if its rays are slow") {
     const Scene scene = pile_of_cubes(20'000);
     std::vector<Ray> rays(32);

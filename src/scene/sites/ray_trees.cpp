@@ -73,7 +73,7 @@ void RayTrees::Lists::fill(const bvh::TopLevel& own, const Sites* sites,
 
 RayTrees::RayTrees(const RayTrees& before, const Committed& scene, const Changes& changes,
                    unsigned threads)
-    : fan_credit_(before.fan_credit_.load()) {
+    : fan_balance_(before.fan_balance_.load()) {
     // Sites that a batch has made hold every object again, whatever its flag says.
     const bool is_later = before.has_later_sites();
     sites_ = is_later ? before.later_sites_ : before.sites_;

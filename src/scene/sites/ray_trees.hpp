@@ -57,7 +57,7 @@ public:
     void count_rays(const Committed& scene, std::size_t rays);
 
     // The planner keeps here how fans have fared on this scene, and on those before it.
-    [[nodiscard]] std::atomic<std::int64_t>& fan_credit() { return fan_credit_; }
+    [[nodiscard]] std::atomic<std::int64_t>& fan_balance() { return fan_balance_; }
 
     // Makes new sites now, with this much room for merging. Only tests call it directly, and then
     // no other thread may be using the scene.
@@ -79,6 +79,9 @@ private:
     void move_edited(const Committed& scene, const Changes& changes, bool flags_hold);
     [[nodiscard]] bool can_afford_sites(const Committed& scene, std::size_t credit, Survey& survey);
 
+    // Batches write this often, so it is far from `current_`, which every ray reads.
+    std::atomic<std::int64_t> fan_balance_{0};
+
     // These are as of the commit. There is a tree in `left_` for each site.
     std::shared_ptr<const Sites> sites_;
     std::vector<bvh::TopTree> left_;
@@ -98,7 +101,6 @@ private:
     std::atomic<std::uint64_t> rays_{0};
     std::atomic<std::size_t> price_{0};  // It is in the units of `earned_`, by the last survey.
     std::atomic<bool> is_settled_{true};
-    std::atomic<std::int64_t> fan_credit_{0};
 };
 
 }  // namespace raypick::detail

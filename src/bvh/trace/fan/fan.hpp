@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 
 #include "bvh/rays/load.hpp"
 #include "bvh/trace/fan/fan_descent.hpp"
@@ -39,7 +40,6 @@ inline unsigned load_fan(Fan& fan, RaySet& others) {
         packet.t_max = min(packet.t_max, splat(largest_float));
         least_t_min = min(select(wanted, packet.t_min, least_t_min), least_t_min);
         speed = max(dot(packet.direction, packet.direction), speed);
-        store(fan.reach + from, slack_above(packet.t_max));
         store(fan.sure_t_min + from, slack_above(packet.t_min));
         store(fan.sure_t_max + from, slack_below(packet.t_max));
     }
@@ -62,15 +62,14 @@ inline void find_blocked(Fan& fan, const MergedLevels& merged, unsigned count) {
 }
 
 inline void find_nearest(Fan& fan, const MergedLevels& merged, unsigned count) {
-    Shortlist& list = *fan.shortlist;
-    start_shortlist(list, fan, count);
+    start_shortlist(fan, count);
     for (const TopLevel& level : merged.levels) {
         if (fan.open != 0) visit_top_level<false>(fan, level);
     }
     if (fan.has_stopped) return;
-    test_shortlist(list, fan);
-    for (unsigned i = 0; i < count; ++i)
-        store_answer(*fan.job, list.states[i].row, list.states[i].best);
+    test_shortlist(fan);
+    for (const RayState& state : std::span(fan.shortlist->states, count))
+        store_answer(*fan.job, state.row, state.best);
 }
 
 // Any rays and any job are safe: what does not fit a fan goes to the single kernel. With
@@ -99,6 +98,7 @@ inline Progress trace_fans(const Job& job, const Ray* rays, const Rows& rows, bo
             others = ~RaySet{0} >> (fan_rays - count);
         }
         if (fan.has_stopped) return {fan.steps, from};
+        fan.steps[Step::misfit] += count_of(others);
         while (others != 0) {
             const auto i = static_cast<unsigned>(take_lowest(others));
             trace_single(job, fan.rays[i], fan.rows[i]);

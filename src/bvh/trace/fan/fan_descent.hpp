@@ -56,7 +56,8 @@ RAYPICK_INLINE void test_children(Fan& fan, const FanView& view, const Node& nod
         const std::size_t i = take_lowest(rays);
         const auto [x, y, z, t_max] = splat4(view.inverses[i]);
         const f32x8 inverse[3] = {x, y, z};
-        Intervals interval{t_min, any_hit ? t_max : splat(fan.reach[i])};
+        Intervals interval = any_hit ? Intervals{t_min, t_max}
+                                     : Intervals{splat(fan.t_near[i]), splat(fan.t_far[i])};
         for (int axis = 0; axis < 3; ++axis) {
             const std::size_t near = as_wide(view.octants[i].near_plane[axis]);
             clip(interval, plane_at(near) * inverse[axis], plane_at(near ^ 32) * inverse[axis]);
@@ -79,11 +80,11 @@ RAYPICK_INLINE void test_children(Fan& fan, const FanView& view, const Node& nod
     }
 }
 
-// Gives the rays whose reach is not short of `t`.
+// Gives the rays that do not end before `t`.
 RAYPICK_INLINE RaySet rays_reaching(const Fan& fan, float t) {
     RaySet rays = 0;
     for (unsigned i = 0; i < fan_rays; i += packet_size)
-        rays |= RaySet{lane_bits(load(fan.reach + i) < splat(t))} << i;
+        rays |= RaySet{lane_bits(load(fan.t_far + i) < splat(t))} << i;
     return ~rays;
 }
 
@@ -94,7 +95,7 @@ RAYPICK_INLINE void descend(Fan& fan, const FanView& view, Link link, RaySet ray
     FanFrame stack[max_depth + 1];
     FanFrame* top = stack;
     while (true) {
-        bool is_fresh = false;  // No ray's reach has shrunk since the top frame was made.
+        bool is_fresh = false;  // No ray has been shortened since the top frame was made.
         if (is_node(link)) {
             test_children<any_hit>(fan, view, node_at(view.tree, link), rays, top[1]);
             is_fresh = top[1].queue != 0;
@@ -122,7 +123,7 @@ RAYPICK_INLINE void visit_leaf(Fan& fan, const FanView& view, Link link, RaySet 
     if constexpr (any_hit) {
         block_at_leaf(fan, view, link, rays);
     } else {
-        list_leaf(*fan.shortlist, fan, view, link, rays);
+        list_leaf(fan, view, link, rays);
     }
 }
 

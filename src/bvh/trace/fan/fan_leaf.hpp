@@ -1,6 +1,6 @@
 // A fan at a leaf. The Möller-Trumbore terms that depend on the triangles and the origin are worked
-// out once, with error bounds for the worst ray. Three dot products then settle nearly every ray,
-// and the few that are left get the full test.
+// out once, with error bounds for the worst ray. Three dot products then say of nearly every ray
+// whether it is blocked, and the few that are left get the full test.
 #pragma once
 
 #include "bvh/trace/fan/fan_state.hpp"

@@ -20,10 +20,12 @@ struct Fan {
     // These are each ray's interval, narrowed so that a t within it is surely reported within the
     // ray's own.
     float sure_t_min[fan_rays], sure_t_max[fan_rays];
-    float reach[fan_rays] = {};  // This is t_max or a hit's t, widened by `t_slack`.
-    float least_t_min;           // It is widened by `t_slack`.
-    float speed;                 // No direction is longer.
-    RaySet open;                 // A ray drops out once it is blocked.
+    // For nearest hits, these are each ray's interval, widened by `t_slack`. The end shrinks to a
+    // bound on the nearest sure hit.
+    float t_near[fan_rays], t_far[fan_rays] = {};
+    float least_t_min;  // It is widened by `t_slack`.
+    float speed;        // No direction is longer.
+    RaySet open;        // A ray drops out once it is blocked.
 
     Shortlist* shortlist = nullptr;  // Only nearest hits have one.
     const Branch* branches;

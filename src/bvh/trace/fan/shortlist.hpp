@@ -1,6 +1,6 @@
-// A fan's nearest hits. At a leaf, a ray's reach shrinks to what it surely hits, and the triangles
-// that may be nearer are only listed. Most of those are passed later, so about one for each ray is
-// left for the full test, which then has all its lanes in use.
+// A fan's nearest hits. At a leaf, a ray is cut short at what it surely hits, and the triangles
+// that may be nearer are only listed. Nearer hits rule most of those out, so about one for each ray
+// is left for the full test, which then has all its lanes in use.
 #pragma once
 
 #include <cstddef>
@@ -28,8 +28,13 @@ struct Shortlist {
     RayState states[fan_rays];
 };
 
-RAYPICK_INLINE void start_shortlist(Shortlist& list, const Fan& fan, unsigned count) {
+RAYPICK_INLINE void start_shortlist(Fan& fan, unsigned count) {
+    Shortlist& list = *fan.shortlist;
     list.count = 0;
+    for (unsigned from = 0; from < count; from += packet_size) {
+        store(fan.t_near + from, slack_below(fan.packets[from / packet_size].t_min));
+        store(fan.t_far + from, slack_above(fan.packets[from / packet_size].t_max));
+    }
     for (unsigned i = 0; i < count; ++i) {
         const Rays8& packet = fan.packets[i / packet_size];
         RayState& state = list.states[i];
@@ -42,13 +47,14 @@ RAYPICK_INLINE void start_shortlist(Shortlist& list, const Fan& fan, unsigned co
     }
 }
 
-// Gives the full test to what is still within reach, and empties the list.
-RAYPICK_NOINLINE inline void test_shortlist(Shortlist& list, Fan& fan) {
+// Gives the full test to what the rays still get to, and empties the list.
+RAYPICK_NOINLINE inline void test_shortlist(Fan& fan) {
+    Shortlist& list = *fan.shortlist;
     unsigned kept = 0;
     for (unsigned at = 0; at < list.count; ++at) {
         const Listed& listed = list.listed[at];
         const unsigned lanes =
-            listed.lanes & ~lane_bits(load(listed.least_t) > splat(fan.reach[listed.ray]));
+            listed.lanes & ~lane_bits(load(listed.least_t) > splat(fan.t_far[listed.ray]));
         fan.steps[Step::fan_listed] += count_of(listed.lanes);
         prefetch_lines<lines_per_link>(listed.leaf);
         Listed& to = list.listed[kept];
@@ -69,6 +75,7 @@ RAYPICK_NOINLINE inline void test_shortlist(Shortlist& list, Fan& fan) {
             pairs.states[i] = pairs.states[0];
             pairs.in_leaves[i] = pairs.in_leaves[0];
         }
+        fan.cancel_check.step();
         test_gathered(pairs, count, list.states);
         fan.steps[Step::fan_pair] += count;
         count = 0;
@@ -92,21 +99,24 @@ RAYPICK_NOINLINE inline void test_shortlist(Shortlist& list, Fan& fan) {
     if (count != 0) test();
 }
 
-// A crowd of triangles is tested early. Its hits may shorten reaches that no sure hit had.
-RAYPICK_NOINLINE inline void make_room(Shortlist& list, Fan& fan) {
-    test_shortlist(list, fan);
+// A crowd of triangles is tested early. Its hits may shorten rays that had no sure one.
+RAYPICK_NOINLINE inline void make_room(Fan& fan) {
+    test_shortlist(fan);
     for (RaySet rays = fan.open; rays != 0;) {
         const std::size_t i = take_lowest(rays);
-        fan.reach[i] = first(min(slack_above(splat(list.states[i].t_max)), splat(fan.reach[i])));
+        fan.t_far[i] =
+            first(min(slack_above(splat(fan.shortlist->states[i].t_max)), splat(fan.t_far[i])));
     }
 }
 
-// A sure hit's exact t is at most `most_c / (det - det_error)`. One slack covers the rounding of
-// that and of the t that is reported, and the other is what any reach is widened by. Near a plane,
-// `least_c` becomes 0, so that no reach rules the triangle out.
+// A hit's exact t is at least `least_c / (det + det_error)`, and a sure one's at most
+// `most_c / (det - det_error)`. One slack on each covers the division and the error of the t that
+// is reported, and `t_far` is widened by another. Near a plane `least_c` becomes 0, and a quotient
+// that is 0, negative or NaN rules nothing out.
 template <bool is_near_a_plane>
-RAYPICK_INLINE void list_rays(Shortlist& list, Fan& fan, const FanView& view, const FanLeaf& leaf,
+RAYPICK_INLINE void list_rays(Fan& fan, const FanView& view, const FanLeaf& leaf,
                               const FanTerms& terms, RaySet rays) {
+    Shortlist& list = *fan.shortlist;
     unsigned count = list.count;
     const f32x8 least_c = slack_below(terms.least_c);
     const mask8 live = mask_of(leaf.lanes);
@@ -115,8 +125,8 @@ RAYPICK_INLINE void list_rays(Shortlist& list, Fan& fan, const FanView& view, co
         const Verdict verdict = judge<is_near_a_plane>(fan, view, terms, i);
         const f32x8 most_t = select(
             verdict.hit & live, terms.most_c / (verdict.det - terms.det_error), splat(infinity));
-        fan.reach[i] =
-            first(min(slack_above(slack_above(min_of_lanes(most_t))), splat(fan.reach[i])));
+        fan.t_far[i] =
+            first(min(slack_above(slack_above(min_of_lanes(most_t))), splat(fan.t_far[i])));
         Listed& listed = list.listed[count];
         store(listed.least_t, least_c / (verdict.det + terms.det_error));
         listed.instance = &leaf.instance;
@@ -128,15 +138,14 @@ RAYPICK_INLINE void list_rays(Shortlist& list, Fan& fan, const FanView& view, co
     list.count = count;
 }
 
-RAYPICK_NOINLINE inline void list_leaf(Shortlist& list, Fan& fan, const FanView& view, Link link,
-                                       RaySet rays) {
-    if (list.count > Shortlist::capacity - fan_rays) make_room(list, fan);
+RAYPICK_NOINLINE inline void list_leaf(Fan& fan, const FanView& view, Link link, RaySet rays) {
+    if (fan.shortlist->count > Shortlist::capacity - fan_rays) make_room(fan);
     ++fan.steps[Step::fan_leaf];
     fan.steps[Step::fan_ray_leaf] += count_of(rays);
     const FanLeaf leaf = fan_leaf_at(fan, view, link);
     const FanTerms terms = fan_terms(fan, view, leaf);
-    terms.near_plane != 0 ? list_rays<true>(list, fan, view, leaf, terms, rays)
-                          : list_rays<false>(list, fan, view, leaf, terms, rays);
+    terms.near_plane != 0 ? list_rays<true>(fan, view, leaf, terms, rays)
+                          : list_rays<false>(fan, view, leaf, terms, rays);
 }
 
 }  // namespace raypick::bvh::RAYPICK_ISA

@@ -111,7 +111,7 @@ inline void trace_ray_tile(ScatteredTile& scattered, const Job& job, Shared shar
         for (unsigned rest = lanes_from(rows, packet_size * p) & ~scattered.lanes[p]; rest != 0;
              rest &= rest - 1) {
             const std::size_t row = scattered.rows[p][lowest(rest)];
-            ++scattered.tile.steps[Step::tile_misfit];
+            ++scattered.tile.steps[Step::misfit];
             trace_single(job, rays[row], row);
         }
     }

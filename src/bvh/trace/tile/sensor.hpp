@@ -83,7 +83,7 @@ RAYPICK_INLINE void trace_sensor_tile(ScatteredTile& scattered, const Double3& o
         Ray rays[packet_size];
         store_rays(origins, rays_of(local[p], scale), 0, packet_size, rays);
         for (unsigned rest = misfits[p]; rest != 0; rest &= rest - 1) {
-            ++tile.steps[Step::tile_misfit];
+            ++tile.steps[Step::misfit];
             trace_single(*tile.context.job, rays[lowest(rest)], scattered.rows[p][lowest(rest)]);
         }
     }

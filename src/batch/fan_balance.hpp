@@ -10,7 +10,7 @@
 
 namespace raypick::detail {
 
-// If the answer is no for want of credit, these rays count towards the next try.
+// If the answer is no because fans have lost, these rays count towards the next try.
 bool may_try_fans(const Call& call, std::size_t rays);
 
 void settle_fans(const Call& call, bvh::Steps steps);
