@@ -45,7 +45,7 @@ set_target_properties(nanobind-static PROPERTIES
   UNITY_BUILD_BATCH_SIZE 0
   EXPORT_COMPILE_COMMANDS OFF)
 # The loops that every ray and hit passes through. The rest is optimised for size.
-set_source_files_properties(src/rays.cpp PROPERTIES
+set_source_files_properties(src/fields.cpp src/rays.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>
   SKIP_UNITY_BUILD_INCLUSION ON)
 
