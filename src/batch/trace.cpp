@@ -24,6 +24,8 @@ constexpr std::size_t least_long_run = 8192;
 
 constexpr std::size_t least_run_for_trial = 1024;
 
+constexpr std::size_t rays_fetched_at_once = 64;
+
 // So many rays and their hits, about 4 MB, are still in the cache when they are read again.
 constexpr std::size_t rows_per_cached_window = 1 << 16;
 
@@ -85,6 +87,9 @@ void trace_tiled(const Call& call, const Batch& batch, std::size_t first, std::s
 
 // Traces one task's rays: runs of coherent ones as tiles, and those between the runs without.
 void trace_mixed(const Call& call, const bvh::Ray* rays, std::size_t begin, std::size_t end) {
+    // The planner samples the first rays out of order, and would wait for each in turn.
+    call.route.kernels->prefetch_bytes(rays + begin,
+                                       std::min(end - begin, rays_fetched_at_once) * sizeof *rays);
     std::size_t untiled = begin;
     for (std::size_t at = begin; at < end;) {
         const CoherentRun run = coherent_run_at(rays + at, end - at);
