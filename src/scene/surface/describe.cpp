@@ -67,7 +67,7 @@ private:
     void find_triangles() {
         const Hit* const hits = hits_.data() + first_;
         block_.hits = reinterpret_cast<const bvh::Hit*>(hits);
-        triangles_.make_room_for(count_);
+        triangles_.prepare_for({hits, count_});
         std::uint32_t packets = 0;
         for (unsigned from = 0; from < count_; from += bvh::packet_size) {
             if (from + bvh::packet_size <= count_ && all_miss(hits + from)) continue;

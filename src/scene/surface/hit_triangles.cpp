@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "base/linear.hpp"
 #include "bvh/intersect/triangle_exact.hpp"
+#include "bvh/rays/ray_block.hpp"
 #include "raypick/error.hpp"
 #include "scene/mesh/flattened.hpp"
 #include "scene/mesh/mesh_state.hpp"
@@ -89,6 +91,38 @@ HitTriangles::HitTriangles(const Scene& scene, bool with_normals, std::span<HitT
 void HitTriangles::forget() {
     std::fill(slots_.begin(), slots_.end(), Slot{~std::uint64_t{0}, &stand_in});
     used_ = 0;
+}
+
+void HitTriangles::prepare_for(std::span<const Hit> hits) {
+    // If many of the last hits had new triangles, they are scattered, and each would wait for
+    // memory twice.
+    if (4 * (used_ - used_before_) > hits.size()) prefetch(hits);
+    if (used_ + hits.size() > pool_.size()) forget();
+    used_before_ = used_;
+}
+
+void HitTriangles::prefetch(std::span<const Hit> hits) const {
+    std::array<std::pair<const MeshState*, const glm::uvec3*>, bvh::block_rays> found;
+    std::size_t count = 0;
+    for (const Hit& hit : hits) {
+        if (!hit) continue;
+        const Object& object =
+            hit.object == last_id_ ? *last_object_ : object_in(state_of(scene_), hit.object);
+        if (object.marks) continue;
+        const MeshState& mesh = state_of(object.mesh);
+        if (hit.triangle >= mesh.triangles->size()) continue;
+        found[count] = {&mesh, &(*mesh.triangles)[hit.triangle]};
+        __builtin_prefetch(found[count++].second);
+    }
+    for (const auto& [mesh, corners] : std::span(found.data(), count)) {
+        for (const std::uint32_t vertex : {corners->x, corners->y, corners->z}) {
+            if (mesh->double_positions.size() != 0) {
+                __builtin_prefetch(&mesh->double_positions[vertex]);
+            } else {
+                __builtin_prefetch(&mesh->float_positions[vertex]);
+            }
+        }
+    }
 }
 
 const HitTriangle* HitTriangles::add(const Hit& hit) {

@@ -34,10 +34,9 @@ public:
     HitTriangles(const Scene& scene, bool with_normals, std::span<HitTriangle> pool,
                  std::span<Slot> slots);
 
-    // The next `count` triangles found will all be valid together. The pool must hold that many.
-    void make_room_for(std::size_t count) {
-        if (used_ + count > pool_.size()) forget();
-    }
+    // The triangles found for these hits will all be valid together. The pool must hold as many as
+    // there are hits, which are at most `bvh::block_rays`.
+    void prepare_for(std::span<const Hit> hits);
 
     // Throws `Error` if the scene lacks the hit's object or triangle.
     const HitTriangle* find(const Hit& hit) {
@@ -57,6 +56,7 @@ public:
 
 private:
     void forget();
+    void prefetch(std::span<const Hit> hits) const;
     const HitTriangle* add(const Hit& hit);
 
     const Scene& scene_;
@@ -64,6 +64,7 @@ private:
     const std::span<HitTriangle> pool_;
     const std::span<Slot> slots_;
     std::size_t used_ = 0;
+    std::size_t used_before_ = 0;  // This was `used_` when the last hits were prepared for.
     bool has_met_others_ = false;  // Those are boxes, caps, points and lines.
     ObjectId last_id_ = no_object;
     const Object* last_object_ = nullptr;
