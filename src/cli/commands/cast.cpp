@@ -61,11 +61,9 @@ int run_cast(const CastArguments& arguments) {
     BadQueries bad;
     bool any_ends = !arguments.filters.to_surface;
     std::vector<Hit> hits;
+    std::vector<Surface> surfaces;
     std::vector<std::uint8_t> blocked;
     stream.for_each_batch(!output.is_terminal(), [&](std::span<const Ray> rays) {
-        const auto print = [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
-            table.print_hit(printer, hit, surface(model.scene, rays[row], hit, query));
-        };
         bad.check(rays, is_bad_ray);
         any_ends = any_ends || std::any_of(rays.begin(), rays.end(),
                                            [](const Ray& ray) { return ray.t_max < infinity; });
@@ -78,11 +76,18 @@ int run_cast(const CastArguments& arguments) {
                 return raycast_all(model.scene, rays.subspan(first, count),
                                    {arguments.all.max_hits}, query);
             };
+            const auto print = [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
+                table.print_hit(printer, hit, surface(model.scene, rays[row], hit, query));
+            };
             table.add_all(rays.size(), find, print);
         } else {
             hits.resize(rays.size());
             tracer.raycast(rays, hits, query);
-            table.add_nearest(hits, print);
+            surfaces.resize(rays.size());
+            surface(model.scene, rays, hits, surfaces, query);
+            table.add_nearest(hits, [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
+                table.print_hit(printer, hit, surfaces[row]);
+            });
         }
         return !output.is_closed();
     });

@@ -164,12 +164,14 @@ private:
     }
 
     void answer_exact(std::span<const glm::vec2> pixels) {
-        const auto print = [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
-            print_pick(printer, hit, surface(model_->scene, camera_, pixels[row], hit, query_));
-        };
         if (!arguments_->all.wanted) {
             tracer_->pick(camera_, pixels, hits_, query_);
-            return table_->add_nearest(hits_, print);
+            surfaces_.resize(pixels.size());
+            surface(model_->scene, camera_, pixels, hits_, surfaces_, query_);
+            return table_->add_nearest(hits_,
+                                       [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
+                                           print_pick(printer, hit, surfaces_[row]);
+                                       });
         }
         const auto find = [&](std::size_t first, std::size_t count) {
             Lists<Hit> lists = pick_all(model_->scene, camera_, pixels.subspan(first, count),
@@ -178,6 +180,9 @@ private:
                 if (!lists[i].empty()) hits_[first + i] = lists[i][0];
             }
             return lists;
+        };
+        const auto print = [&](std::size_t row, const Hit& hit, RowPrinter& printer) {
+            print_pick(printer, hit, surface(model_->scene, camera_, pixels[row], hit, query_));
         };
         table_->add_all(pixels.size(), find, print);
     }
@@ -217,6 +222,7 @@ private:
     std::uint32_t targets_;
     HitTable* table_;
     std::vector<Hit> hits_;
+    std::vector<Surface> surfaces_;
 };
 
 int run_pick(const PickArguments& arguments) {
