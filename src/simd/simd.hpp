@@ -52,7 +52,7 @@ RAYPICK_INLINE std::size_t as_wide(std::size_t number) {
     return number;
 }
 
-RAYPICK_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
+using base::prefetch;
 
 // In WebAssembly, `prefetch` does nothing.
 #if defined(__wasm__)

@@ -25,10 +25,13 @@ static_assert(FLT_EVAL_METHOD == 0,
 // Unrolls the next loop this many times. 1 keeps it a loop.
 #define RAYPICK_UNROLL(times) RAYPICK_PRAGMA(GCC unroll times)
 
-#if defined(__SIZEOF_INT128__)
 namespace raypick::base {
 
+// Starts to load the cache line at any address.
+[[gnu::always_inline]] inline void prefetch(const void* address) { __builtin_prefetch(address); }
+
+#if defined(__SIZEOF_INT128__)
 __extension__ using Int128 = __int128;
+#endif
 
 }  // namespace raypick::base
-#endif

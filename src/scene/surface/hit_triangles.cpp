@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/linear.hpp"
+#include "base/system/compiler.hpp"
 #include "bvh/intersect/triangle_exact.hpp"
 #include "bvh/rays/ray_block.hpp"
 #include "raypick/error.hpp"
@@ -112,14 +113,14 @@ void HitTriangles::prefetch(std::span<const Hit> hits) const {
         const MeshState& mesh = state_of(object.mesh);
         if (hit.triangle >= mesh.triangles->size()) continue;
         found[count] = {&mesh, &(*mesh.triangles)[hit.triangle]};
-        __builtin_prefetch(found[count++].second);
+        base::prefetch(found[count++].second);
     }
     for (const auto& [mesh, corners] : std::span(found.data(), count)) {
         for (const std::uint32_t vertex : {corners->x, corners->y, corners->z}) {
             if (mesh->double_positions.size() != 0) {
-                __builtin_prefetch(&mesh->double_positions[vertex]);
+                base::prefetch(&mesh->double_positions[vertex]);
             } else {
-                __builtin_prefetch(&mesh->float_positions[vertex]);
+                base::prefetch(&mesh->float_positions[vertex]);
             }
         }
     }
