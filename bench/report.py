@@ -172,7 +172,7 @@ def report(results: Sequence[Result]) -> str:
 
 def chart(table: Table) -> str:
     """A bar for each row's geometric mean, and a dot for each scene."""
-    width, left, right, top, step = 850, 300, 80, 74, 28
+    width, left, right, top, step = 880, 330, 80, 74, 28
     bottom = top + step * len(table)
     most = math.ceil(max(1.5, *(c.ratio for cells in table.values() for c in cells.values())))
 
