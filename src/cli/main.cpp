@@ -4,14 +4,16 @@
 #include <string>
 
 #include "base/system/program.hpp"
+#include "base/system/workers.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/output/output.hpp"
 
-int main(int argc, char** argv) {
+namespace {
+
+int run_program(int argc, char** argv) {
     using namespace raypick::cli;
-    raypick::base::survive_failed_writes();
     try {
         const std::array commands = {pick_command(),   cast_command(),    render_command(),
                                      select_command(), nearest_command(), exposure_command(),
@@ -31,4 +33,13 @@ int main(int argc, char** argv) {
         print_error(error.what());
     }
     return 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    raypick::base::survive_failed_writes();
+    const int status = run_program(argc, argv);
+    raypick::base::end_workers();
+    return status;
 }

@@ -1,10 +1,12 @@
 #include "base/system/workers.hpp"
 
 #if defined(RAYPICK_WITH_TBB)
+#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <new>
 #if !defined(_WIN32)
 #include <pthread.h>
 #endif
@@ -46,5 +48,14 @@ void run_workers(std::size_t count, FunctionRef<void(std::size_t)> work) {
     for (std::size_t worker = 0; worker < count; ++worker) work(worker);
 }
 #endif
+
+// Windows kills a process's other threads as it exits. Under Wine, one that is still starting then
+// prints an error, and may change the exit status.
+void end_workers() {
+#if defined(RAYPICK_WITH_TBB) && defined(_WIN32)
+    tbb::task_scheduler_handle scheduler(tbb::attach{});
+    tbb::finalize(scheduler, std::nothrow);
+#endif
+}
 
 }  // namespace raypick::base

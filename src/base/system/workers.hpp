@@ -13,4 +13,7 @@ unsigned available_workers();
 // Calls `work` once for each number below `count`, perhaps on other threads, and waits for them.
 void run_workers(std::size_t count, FunctionRef<void(std::size_t worker)> work);
 
+// A program calls this last, so that no worker is cut off by its exit.
+void end_workers();
+
 }  // namespace raypick::base
