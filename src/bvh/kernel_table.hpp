@@ -64,7 +64,8 @@ struct KernelTable {
     bool (*is_opaque)(const Cutouts&, std::uint32_t triangle, float u, float v);
     void (*search_nearest)(const NearestSearch&);
 
-    // This is in trace/prefetch.hpp.
+    // This is in trace/prefetch.hpp. It is called through a pointer, as GCC deletes calls to a
+    // function that it can see does nothing but prefetch.
     void (*prefetch_bytes)(const void* start, std::size_t count);
 
     // These are in marks/.
